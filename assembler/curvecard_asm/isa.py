@@ -1,0 +1,77 @@
+"""Typed view of isa.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from importlib import resources
+from itertools import combinations
+
+from curvecard_abi.spec import Constant
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    lsb: int
+    bits: int
+    kind: str
+    doc: str
+
+    @property
+    def mask(self) -> int:
+        return ((1 << self.bits) - 1) << self.lsb
+
+
+@dataclass(frozen=True)
+class Instruction:
+    name: str
+    mnemonic: str
+    opcode: int
+    operands: tuple[Field, ...]
+    implicit: tuple[Field, ...]
+    sets: tuple[str, ...]
+    internal: bool
+    doc: str
+
+
+@dataclass(frozen=True)
+class Isa:
+    word_bits: int
+    fields: dict[str, Field]
+    field_registers: dict[str, Constant]
+    conditions: dict[str, Constant]
+    instructions: dict[str, Instruction]
+
+
+def _load() -> Isa:
+    raw = tomllib.loads(resources.files(__package__).joinpath("isa.toml").read_text("utf-8"))
+    fields = {name: Field(name, **entry) for name, entry in raw["fields"].items()}
+    instructions = {
+        name: Instruction(
+            name=name,
+            mnemonic=entry.get("mnemonic", name),
+            opcode=entry["opcode"],
+            operands=tuple(fields[field] for field in entry["operands"]),
+            implicit=tuple(fields[field] for field in entry.get("implicit", ())),
+            sets=tuple(entry.get("sets", ())),
+            internal=entry.get("internal", False),
+            doc=entry["doc"],
+        )
+        for name, entry in raw["instructions"].items()
+    }
+    for one, other in combinations(instructions.values(), 2):
+        if one.opcode == other.opcode:
+            raise ValueError(f"{one.name} and {other.name} share an opcode")
+    for instruction in instructions.values():
+        used = (fields["opcode"], *instruction.operands, *instruction.implicit)
+        if any(one.mask & other.mask for one, other in combinations(used, 2)):
+            raise ValueError(f"fields of {instruction.name} overlap")
+    return Isa(
+        word_bits=raw["word_bits"],
+        fields=fields,
+        field_registers={name: Constant(**entry) for name, entry in raw["field_registers"].items()},
+        conditions={name: Constant(**entry) for name, entry in raw["conditions"].items()},
+        instructions=instructions,
+    )
+
+
+ISA = _load()

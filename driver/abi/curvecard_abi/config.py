@@ -1,0 +1,76 @@
+"""A config: the parameters of one build of the RTL. docs/architecture.md explains each."""
+
+import re
+import tomllib
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from curvecard_abi.spec import ABI
+
+_LIMITS = {
+    "width": (256, 576),
+    "engines": (1, 64),
+    "contexts": (1, 8),
+    "registers": (16, 32),
+    "data_words": (16, 256),
+    "code_words": (256, 1 << 15),
+    "watchdog_instructions": (256, 1 << 30),
+}
+_POWERS_OF_TWO = ("registers", "code_words", "watchdog_instructions")
+
+
+class ConfigError(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class Config:
+    name: str
+    description: str
+    width: int
+    engines: int
+    contexts: int
+    registers: int
+    data_words: int
+    code_words: int
+    watchdog_instructions: int
+    units: list[str]
+    named_fields: list[str]
+
+    @property
+    def unit_mask(self) -> int:
+        return sum(1 << ABI.enums["unit"][unit] for unit in set(self.units))
+
+    @property
+    def named_field_mask(self) -> int:
+        return sum(1 << ABI.named_fields[field].bit for field in set(self.named_fields))
+
+
+def load_config(path: Path) -> Config:
+    try:
+        return _checked(path.stem, tomllib.loads(path.read_text("utf-8-sig")))
+    except (OSError, ValueError) as error:
+        raise ConfigError(f"{path}: {error}") from error
+
+
+def _checked(name: str, raw: dict[str, object]) -> Config:
+    if not re.fullmatch(r"[a-z0-9_-]{1,15}", name):
+        raise ValueError("a config's name is 1 to 15 lower-case letters, digits, '_' or '-'")
+    keys = {field.name for field in fields(Config)} - {"name"}
+    if unknown := raw.keys() - keys:
+        raise ValueError(f"unknown key '{min(unknown)}'")
+    if missing := keys - raw.keys():
+        raise ValueError(f"missing key '{min(missing)}'")
+    for key, (low, high) in _LIMITS.items():
+        value = raw[key]
+        if type(value) is not int or not low <= value <= high:
+            raise ValueError(f"'{key}' must be a whole number from {low} to {high}")
+        if key in _POWERS_OF_TWO and value.bit_count() != 1:
+            raise ValueError(f"'{key}' must be a power of two")
+        if key == "width" and value % ABI["digit_bits"]:
+            raise ValueError(f"'width' must be a multiple of {ABI['digit_bits']}")
+    for key, known in ("units", [*ABI.enums["unit"].values]), ("named_fields", [*ABI.named_fields]):
+        value = raw[key]
+        if not isinstance(value, list) or any(item not in known for item in value):
+            raise ValueError(f"'{key}' must be a list out of {', '.join(known)}")
+    return Config(name=name, **raw)  # type: ignore[arg-type]

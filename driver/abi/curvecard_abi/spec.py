@@ -1,0 +1,120 @@
+"""Typed view of abi.toml."""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import resources
+
+
+@dataclass(frozen=True)
+class Constant:
+    value: int
+    doc: str
+
+
+@dataclass(frozen=True)
+class Enum:
+    doc: str
+    bits: int
+    values: dict[str, Constant]
+
+    def __getitem__(self, name: str) -> int:
+        return self.values[name].value
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    bytes: int
+    doc: str
+    array: bool = False
+
+
+@dataclass(frozen=True)
+class Struct:
+    """A packed little-endian record. Arrays are little-endian numbers here too."""
+
+    doc: str
+    members: tuple[Member, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(member.bytes for member in self.members)
+
+    def layout(self) -> Iterator[tuple[int, Member]]:
+        offset = 0
+        for member in self.members:
+            yield offset, member
+            offset += member.bytes
+
+    def pack(self, **values: int) -> bytes:
+        """Members that are not given are zero."""
+        if unknown := values.keys() - {member.name for member in self.members}:
+            raise TypeError(f"no such member: {', '.join(sorted(unknown))}")
+        return b"".join(values.get(m.name, 0).to_bytes(m.bytes, "little") for m in self.members)
+
+    def unpack(self, data: bytes) -> dict[str, int]:
+        """Reads the record at the start of `data`."""
+        if len(data) < self.size:
+            raise ValueError(f"{len(data)} bytes where {self.size} are needed")
+        return {
+            m.name: int.from_bytes(data[at : at + m.bytes], "little") for at, m in self.layout()
+        }
+
+
+@dataclass(frozen=True)
+class NamedField:
+    bit: int
+    terms: list[int]
+
+    @property
+    def degree(self) -> int:
+        return max(self.terms)
+
+    @property
+    def polynomial(self) -> int:
+        return sum(1 << term for term in self.terms)
+
+
+@dataclass(frozen=True)
+class Program:
+    id: int
+    doc: str
+    inputs: list[str]
+    outputs: list[str]
+
+
+@dataclass(frozen=True)
+class Abi:
+    constants: dict[str, Constant]
+    enums: dict[str, Enum]
+    structs: dict[str, Struct]
+    named_fields: dict[str, NamedField]
+    field_operands: dict[str, str]
+    operands: dict[str, str]
+    programs: dict[str, Program]
+
+    def __getitem__(self, constant: str) -> int:
+        return self.constants[constant].value
+
+
+def _load() -> Abi:
+    raw = tomllib.loads(resources.files(__package__).joinpath("abi.toml").read_text("utf-8"))
+    return Abi(
+        constants={name: Constant(**entry) for name, entry in raw["constants"].items()},
+        enums={
+            name: Enum(e["doc"], e["bits"], {k: Constant(**v) for k, v in e["values"].items()})
+            for name, e in raw["enums"].items()
+        },
+        structs={
+            name: Struct(entry["doc"], tuple(Member(**member) for member in entry["members"]))
+            for name, entry in raw["structs"].items()
+        },
+        named_fields={name: NamedField(**entry) for name, entry in raw["named_fields"].items()},
+        field_operands=raw["field_operands"],
+        operands=raw["operands"],
+        programs={name: Program(**entry) for name, entry in raw["programs"].items()},
+    )
+
+
+ABI = _load()
