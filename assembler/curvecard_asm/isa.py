@@ -36,6 +36,7 @@ class Instruction:
 @dataclass(frozen=True)
 class Isa:
     word_bits: int
+    call_depth: int
     fields: dict[str, Field]
     field_registers: dict[str, Constant]
     conditions: dict[str, Constant]
@@ -67,6 +68,7 @@ def _load() -> Isa:
             raise ValueError(f"fields of {instruction.name} overlap")
     return Isa(
         word_bits=raw["word_bits"],
+        call_depth=raw["call_depth"],
         fields=fields,
         field_registers={name: Constant(**entry) for name, entry in raw["field_registers"].items()},
         conditions={name: Constant(**entry) for name, entry in raw["conditions"].items()},

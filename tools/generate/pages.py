@@ -23,8 +23,9 @@ def _page(source: str, blocks: Iterable[str]) -> str:
 def records_page() -> str:
     blocks = [
         "# Records",
-        "A client writes job records and reads result records, several to a packet. Results come\n"
-        "in any order. Numbers are little-endian, and bit i of a polynomial is the coefficient of t^i.",
+        "A client writes job records and reads result records, several to a packet. Results\n"
+        "come in any order. Numbers are little-endian, and bit i of a polynomial is the\n"
+        "coefficient of t^i.",
         "## Constants",
         _table(
             "Name | Value | Meaning", ((f"`{n}`", c.value, c.doc) for n, c in ABI.constants.items())
@@ -54,8 +55,8 @@ def records_page() -> str:
             ),
         ),
         "## Operands",
-        "The curve is y^2 + xy = x^3 + ax^2 + b. M is the field's polynomial, m its degree, and n is\n"
-        "m rounded up to whole digits.",
+        "The curve is y^2 + xy = x^3 + ax^2 + b. M is the field's polynomial, m its degree,\n"
+        "and n is m rounded up to whole digits.",
         _table("Name | Meaning", ((f"`{name}`", doc) for name, doc in operands.items())),
     ]
     return _page("abi.toml", blocks)
@@ -73,6 +74,7 @@ def isa_page() -> str:
         "The destination comes last. [Microcode](microcode.md) has the source language, and\n"
         "[Architecture](architecture.md) has the timing and what a field operation expects.",
         _table("Instruction | Opcode | Does | Sets", instructions),
+        f"Calls nest {ISA.call_depth} deep. Loops do not nest.",
     ]
     for title, table in ("Conditions", ISA.conditions), ("Field registers", ISA.field_registers):
         rows = ((f"`{name}`", c.value, c.doc) for name, c in table.items())

@@ -39,7 +39,10 @@ def abi_package() -> str:
 
 
 def isa_package() -> str:
-    lines = [f"localparam int INSTRUCTION_BITS = {ISA.word_bits};"]
+    lines = [
+        f"localparam int INSTRUCTION_BITS = {ISA.word_bits};",
+        f"localparam int CALL_DEPTH = {ISA.call_depth};",
+    ]
     for name, field in ISA.fields.items():
         lines.append(f"localparam int {name.upper()}_LSB = {field.lsb};")
         lines.append(f"localparam int {name.upper()}_BITS = {field.bits};")
