@@ -1,0 +1,101 @@
+# `make help` lists the targets. Each part's rules are in a fragment beside its source.
+
+BUILD := build
+VENV := .venv
+PYTHON := $(VENV)/bin/python
+GEN := $(BUILD)/gen
+MICROCODE := $(BUILD)/microcode/curvecard.img
+
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Werror
+HARDENING := -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-protection
+CFLAGS ?= -O2 -g
+override CFLAGS += -std=c11 $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes $(HARDENING) -I$(GEN)
+override LDFLAGS += -Wl,-z,relro,-z,now
+
+# Fragments append to these.
+PRODUCTS := $(MICROCODE)
+TEST_PRODUCTS :=
+LINTS := lint-python lint-c lint-microcode lint-docs
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all demo test test-long test-products lint docs clean help $(LINTS)
+
+include tools/setup/setup.mk
+-include hw/rtl.mk hw/sim/sim.mk driver/lib/lib.mk provider/provider.mk hw/timing/timing.mk
+
+# A new make, so that the fragments see the packages that set-up has just installed.
+MAKE_AFTER_SETUP = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+all: $(PRODUCTS) ## Build the microcode, the virtual cards, the library and the provider
+
+demo: setup ## Set up, build, and make nginx handshakes on a virtual card
+	@+$(MAKE_AFTER_SETUP) all
+	$(PYTHON) -m demo
+
+test: setup ## Set up, build, lint, and run the tests
+	@+$(MAKE_AFTER_SETUP) lint test-products
+	$(PYTHON) -m pytest
+
+test-long: setup ## Run the exhaustive and soak tests
+	@+$(MAKE_AFTER_SETUP) test-products
+	$(PYTHON) -m pytest -m long
+
+test-products: all $(TEST_PRODUCTS)
+
+lint: $(LINTS) ## Check style, types, the microcode and the generated pages
+
+GENERATED_PAGES := records.md isa.md
+
+docs: $(GENERATED_PAGES:%=$(GEN)/%) ## Write the generated pages under docs/
+	cp $^ docs/
+
+clean: ## Remove what was built, but keep .venv
+	rm -rf $(BUILD)
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 14
+
+# Generated sources
+
+GENERATOR := $(wildcard tools/generate/*.py driver/abi/curvecard_abi/*.py) \
+	driver/abi/curvecard_abi/abi.toml $(addprefix assembler/curvecard_asm/isa.,py toml)
+
+$(addprefix $(GEN)/,curvecard_abi.h cc_abi_pkg.sv cc_isa_pkg.sv $(GENERATED_PAGES)): \
+		$(GENERATOR) | $(PYTHON_TOOLS)
+	$(PYTHON) -m tools.generate $@
+
+$(GEN)/%/cc_config_pkg.sv: hw/configs/%.toml $(GENERATOR) | $(PYTHON_TOOLS)
+	$(PYTHON) -m tools.generate $@ $<
+
+$(GEN)/%/cc_config_pkg.sv: host-tests/configs/%.toml $(GENERATOR) | $(PYTHON_TOOLS)
+	$(PYTHON) -m tools.generate $@ $<
+
+# Microcode
+
+$(MICROCODE): $(shell find hw/microcode assembler -type f -not -name '*.pyc') $(GENERATOR) \
+		| $(PYTHON_TOOLS)
+	@mkdir -p $(@D)
+	$(PYTHON) -m curvecard asm hw/microcode/main.s -o $@
+
+# Linters
+
+C_SOURCES = $(shell find $(filter-out $(BUILD)/,$(wildcard */)) -name '*.[ch]' -o -name '*.[ch]pp')
+
+lint-python: | $(PYTHON_TOOLS)
+	$(PYTHON) -m ruff check
+	$(PYTHON) -m ruff format --check
+	$(PYTHON) -m mypy
+
+lint-c:
+	@clang-format --dry-run --Werror $(C_SOURCES)
+
+lint-microcode: | $(PYTHON_TOOLS)
+	$(PYTHON) -m curvecard check hw/microcode/main.s
+
+lint-docs: $(GENERATED_PAGES:%=$(GEN)/%)
+	@for page in $(GENERATED_PAGES); do \
+		cmp -s $(GEN)/$$page docs/$$page || \
+			{ echo "docs/$$page is out of date: run 'make docs'" >&2; exit 1; }; \
+	done

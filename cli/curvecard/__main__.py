@@ -1,0 +1,3 @@
+from curvecard.main import main
+
+main(prog_name="curvecard")

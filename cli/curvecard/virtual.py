@@ -1,0 +1,89 @@
+"""Starts and stops a virtual card. docs/virtual-card.md describes the card itself."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from curvecard import paths
+
+_STOP_SECONDS = 10
+
+
+class VirtualCardError(click.ClickException):
+    pass
+
+
+@dataclass(frozen=True)
+class VirtualCard:
+    path: Path
+    process: subprocess.Popen[bytes]
+
+
+@contextmanager
+def virtual_card(
+    config: str = paths.DEFAULT_CONFIG, microcode: Path | None = None, path: Path | None = None
+) -> Iterator[VirtualCard]:
+    """Serves a card until the block or this process ends.
+
+    `microcode` is an image to load in place of the built one. `path` is where to put the socket,
+    in place of a new private directory.
+    """
+    command = [_executable(config), microcode or paths.built(paths.MICROCODE)]
+    process = subprocess.Popen(
+        [*command, path] if path else command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        # Out of reach of the terminal's signals: a server may still need the card to shut down.
+        start_new_session=True,
+    )
+    socket = None
+    with process:
+        try:
+            socket = _await_socket(process)
+            yield VirtualCard(socket, process)
+        finally:
+            _stop(process)
+            if socket and process.returncode < 0:
+                _remove_remains(socket, with_directory=not path)
+
+
+def _executable(config: str) -> Path:
+    built = {path.parent.name: path for path in paths.CARDS.glob("*/curvecard-virtual")}
+    if config in built:
+        return built[config]
+    names = paths.config_names()
+    if config in names:
+        raise VirtualCardError(f"the '{config}' card is not built: run 'make' in {paths.ROOT}")
+    raise VirtualCardError(f"unknown config '{config}': choose from {', '.join(names)}")
+
+
+def _await_socket(process: subprocess.Popen[bytes]) -> Path:
+    """The card prints its socket's path once it listens, and then closes its output."""
+    assert process.stdout and process.stderr
+    if line := process.stdout.read():
+        return Path(os.fsdecode(line.removesuffix(b"\n")))
+    reason = process.stderr.read().decode(errors="replace").strip()
+    raise VirtualCardError(reason or f"the virtual card ended with status {process.wait()}")
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
+    try:
+        process.wait(_STOP_SECONDS)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()
+
+
+def _remove_remains(socket: Path, with_directory: bool) -> None:
+    """A card that a signal ended could not tidy up."""
+    with suppress(OSError):
+        socket.unlink(missing_ok=True)
+        if with_directory:
+            socket.parent.rmdir()
