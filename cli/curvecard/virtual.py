@@ -2,10 +2,12 @@
 
 import os
 import subprocess
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import click
 
@@ -34,23 +36,27 @@ def virtual_card(
     in place of a new private directory.
     """
     command = [_executable(config), microcode or paths.built(paths.MICROCODE)]
-    process = subprocess.Popen(
-        [*command, path] if path else command,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        # Out of reach of the terminal's signals: a server may still need the card to shut down.
-        start_new_session=True,
-    )
-    socket = None
-    with process:
+    with (
+        tempfile.TemporaryFile("w+", errors="replace") as log,
+        subprocess.Popen(
+            [*command, path] if path else command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            # Out of reach of the terminal's signals: a server may need the card to shut down.
+            start_new_session=True,
+        ) as process,
+    ):
+        socket = None
         try:
-            socket = _await_socket(process)
+            socket = _await_socket(process, log)
             yield VirtualCard(socket, process)
         finally:
             _stop(process)
             if socket and process.returncode < 0:
                 _remove_remains(socket, with_directory=not path)
+            if socket and (last_words := _text(log)):
+                click.echo(f"virtual card: {last_words}", err=True)
 
 
 def _executable(config: str) -> Path:
@@ -63,13 +69,18 @@ def _executable(config: str) -> Path:
     raise VirtualCardError(f"unknown config '{config}': choose from {', '.join(names)}")
 
 
-def _await_socket(process: subprocess.Popen[bytes]) -> Path:
+def _await_socket(process: subprocess.Popen[bytes], log: IO[str]) -> Path:
     """The card prints its socket's path once it listens, and then closes its output."""
-    assert process.stdout and process.stderr
+    assert process.stdout
     if line := process.stdout.read():
         return Path(os.fsdecode(line.removesuffix(b"\n")))
-    reason = process.stderr.read().decode(errors="replace").strip()
-    raise VirtualCardError(reason or f"the virtual card ended with status {process.wait()}")
+    status = process.wait()
+    raise VirtualCardError(_text(log) or f"the virtual card ended with status {status}")
+
+
+def _text(log: IO[str]) -> str:
+    log.seek(0)
+    return log.read().strip()
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
