@@ -1,0 +1,1 @@
+"""Helpers that reach the card without the library."""
