@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import resources
 from itertools import combinations
 
@@ -18,7 +19,11 @@ class Field:
 
     @property
     def mask(self) -> int:
-        return ((1 << self.bits) - 1) << self.lsb
+        return self.maximum << self.lsb
+
+    @property
+    def maximum(self) -> int:
+        return (1 << self.bits) - 1
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ class Instruction:
     operands: tuple[Field, ...]
     implicit: tuple[Field, ...]
     sets: tuple[str, ...]
+    unit: str | None
     internal: bool
     doc: str
 
@@ -42,6 +48,15 @@ class Isa:
     conditions: dict[str, Constant]
     instructions: dict[str, Instruction]
 
+    @cached_property
+    def forms(self) -> dict[str, list[Instruction]]:
+        """The instructions that each mnemonic may stand for in a source."""
+        forms: dict[str, list[Instruction]] = {}
+        for instruction in self.instructions.values():
+            if not instruction.internal:
+                forms.setdefault(instruction.mnemonic, []).append(instruction)
+        return forms
+
 
 def _load() -> Isa:
     raw = tomllib.loads(resources.files(__package__).joinpath("isa.toml").read_text("utf-8"))
@@ -54,6 +69,7 @@ def _load() -> Isa:
             operands=tuple(fields[field] for field in entry["operands"]),
             implicit=tuple(fields[field] for field in entry.get("implicit", ())),
             sets=tuple(entry.get("sets", ())),
+            unit=entry.get("unit"),
             internal=entry.get("internal", False),
             doc=entry["doc"],
         )

@@ -1,0 +1,83 @@
+"""Runs the passes, from source to an `Assembly`."""
+
+from dataclasses import replace
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+
+from curvecard_abi import Config
+from curvecard_asm import limits
+from curvecard_asm.assembly import Assembly
+from curvecard_asm.control import resolve_control
+from curvecard_asm.diagnostics import Diagnostic, Report
+from curvecard_asm.expander import expand
+from curvecard_asm.graph import build_graphs
+from curvecard_asm.initialization import check_registers, infer_interface
+from curvecard_asm.linker import check_size, link, link_raw
+from curvecard_asm.memory import check_interface, place_data
+from curvecard_asm.operands import resolve_operands
+from curvecard_asm.routines import DECLASSIFY, Unit
+from curvecard_asm.secrecy import find_leaks
+
+
+def assemble(path: str | PathLike[str], config: Config) -> Assembly:
+    """Raises `AssemblyError` with every error found."""
+    return _assemble(Path(path), str(path), config)
+
+
+def assemble_text(text: str, config: Config, name: str = "<text>") -> Assembly:
+    """`name` stands for the file in messages, and includes are relative to it."""
+    return _assemble(text.encode(errors="replace"), name, config)
+
+
+def _assemble(source: Path | bytes, name: str, config: Config) -> Assembly:
+    report = Report()
+    unit = expand(source, name, report)
+    assembly = (link_raw if unit.raw_words else _translate)(unit, config, report)
+    return replace(assembly, files=tuple(unit.files))
+
+
+def _translate(unit: Unit, config: Config, report: Report) -> Assembly:
+    _settle_style(unit, report)
+    resolve_control(unit, report)
+    check_size(unit, config, report)
+    place_data(unit, config, report)
+    for routine in unit.routines:
+        resolve_operands(routine, config, report)
+    graphs = build_graphs(unit, report)
+    for graph in graphs:
+        check_registers(graph, report)
+        if unit.paper_style:
+            infer_interface(graph)
+        check_interface(graph.program, report)
+    report.raise_errors()
+    steps = (step for routine in unit.routines if routine.users for step in routine.steps)
+    return replace(
+        link(unit),
+        leaks=tuple(islice(find_leaks(graphs), limits.WARNINGS)),
+        declassifications=tuple(step.location for step in steps if step.mnemonic == DECLASSIFY),
+        warnings=_unused_subroutines(unit),
+    )
+
+
+def _settle_style(unit: Unit, report: Report) -> None:
+    top = unit.top
+    if not unit.programs:
+        if not top.steps:
+            report.raise_errors()
+            report.abort(top.location, "the source has no program")
+        top.number = 0
+        unit.routines.insert(0, top)
+    elif stray := next((step for step in top.steps if not step.broken), None):
+        report.error(stray.location, "this is outside every .program and .subroutine")
+    for routine in top, *unit.routines:
+        if routine.number is None and routine.public_operands:
+            report.error(routine.public_operands[0].statement, ".public belongs inside a .program")
+
+
+def _unused_subroutines(unit: Unit) -> tuple[Diagnostic, ...]:
+    unused = (routine for routine in unit.routines if not routine.users)
+    return tuple(
+        Diagnostic(r.location, f"{r} is never called, and is left out", severity="warning")
+        for r in islice(unused, limits.WARNINGS)
+    )

@@ -1,0 +1,10 @@
+"""What one run accepts. docs/microcode.md states each limit."""
+
+SOURCE_BYTES = 1 << 20
+NESTING = 64
+EXPANDED_STATEMENTS = 50_000
+EXPANDED_CHARACTERS = SOURCE_BYTES
+NUMBER_BITS = 64
+INLINED_STEPS = 100_000
+ERRORS = 100
+WARNINGS = 20
