@@ -41,7 +41,7 @@ def job(program, field=0, operands=(), *, beats=2, **header):
 
 
 def program_job(name, field, values, **options):
-    """A job for a program of abi.toml. `values` maps operand names to numbers, and may have more."""
+    """A job for a program of abi.toml. It picks its operands from `values` by name."""
     program = ABI.programs[name]
     operands = [values[operand] for operand in [*ABI.field_operands, *program.inputs]]
     return job(program.id, field, operands, **options)

@@ -1,0 +1,1 @@
+"""The virtual card, over its raw socket."""

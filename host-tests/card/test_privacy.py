@@ -1,0 +1,90 @@
+"""Keys reach no other user, no later job and no core file."""
+
+import os
+import stat
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from card.programs import Program, job
+
+SECRET = int.from_bytes(b"\xa5\xc3" * 16, "little") | 1 << 255 | 1
+NOBODY = 65534
+LEAVERS = {
+    "ok": job(Program.FILL, SECRET),
+    "illegal_instruction": job(Program.FILL_AND_TRAP, SECRET),
+    "operand_count": job(Program.FILL, *[SECRET] * 40),
+    "truncated": job(Program.FILL, *[SECRET] * 40)[:-1],
+}
+
+
+def on_every_context(client, config, record):
+    """Enough copies to pass through each context, as a wipe outlasts their intake."""
+    count = 2 * config.engines * config.contexts
+    for _ in range(count):
+        client.send(record)
+    return client.receive(count)
+
+
+@pytest.mark.parametrize("config", ["binary", "paper", "cluster"], indirect=True)
+@pytest.mark.parametrize("ending", LEAVERS)
+def test_a_job_can_read_nothing_of_an_earlier_one(config, client, connect, ending):
+    prober = connect()
+    fresh_flags = prober.ask(job(Program.READ_FLAGS)).outputs
+    zeros = {
+        Program.READ_REGISTERS: [0] * config.registers,
+        Program.READ_LOW_DATA: [0] * (config.data_words // 2),
+        Program.READ_HIGH_DATA: [0] * (config.data_words // 2),
+    }
+    for reader, expected in (zeros | {Program.READ_FLAGS: fresh_flags}).items():
+        for result in on_every_context(client, config, LEAVERS[ending]):
+            assert (result.status, result.outputs) == (ending, [SECRET] if ending == "ok" else [])
+        for result in on_every_context(prober, config, job(reader)):
+            assert (result.status, result.outputs) == ("ok", expected)
+
+
+def test_the_socket_is_private_whatever_the_umask(start_card, image):
+    before = os.umask(0)
+    try:
+        card = start_card(microcode=image)
+    finally:
+        os.umask(before)
+    assert stat.filemode(card.path.stat().st_mode) == "srw-------"
+    assert stat.filemode(card.path.parent.stat().st_mode) == "drwx------"
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+@pytest.mark.parametrize(
+    ("uid", "mode", "outcome"),
+    [(0, None, "served"), (NOBODY, None, "denied"), (NOBODY, 0o666, "closed")],
+)
+def test_another_user_is_refused_even_if_the_mode_is_widened(start_card, image, uid, mode, outcome):
+    visitor = """if True:
+        import os, sys
+        from support.connection import Connection
+        os.setuid(int(sys.argv[1]))
+        try:
+            Connection(sys.argv[2]).card_info()
+            print("served")
+        except PermissionError:
+            print("denied")
+        except ConnectionError:
+            print("closed")
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        card = start_card(microcode=image, path=Path(folder, "card"))
+        if mode:
+            card.path.chmod(mode)
+        command = [sys.executable, "-c", visitor, str(uid), card.path]
+        said = subprocess.check_output(command, cwd=Path(__file__).parents[1], text=True)
+    assert said.strip() == outcome
+
+
+def test_it_may_never_dump_core(card):
+    limits = Path(f"/proc/{card.process.pid}/limits").read_text().splitlines()
+    (line,) = (line for line in limits if "core file" in line)
+    assert line.split()[-3:] == ["0", "0", "bytes"]
