@@ -112,6 +112,9 @@ typedef struct curvecard curvecard;
 
 /* `path` is a socket or a device node; NULL means $CURVECARD_DEVICE, or else /dev/curvecard0. */
 int curvecard_open(curvecard **card, const char *path);
+/* Connects now, say before dropping privileges, and does not wait for the card. A pthread_atfork
+ * child handler may call this if it was registered after the first curvecard_open(). */
+int curvecard_connect(curvecard *card);
 /* Free the card's jobs first. */
 void curvecard_close(curvecard *card);
 

@@ -1,0 +1,28 @@
+# libcurvecard: an archive for the provider, and a shared library for everyone else.
+
+LIBCURVECARD_A := $(BUILD)/lib/libcurvecard.a
+LIBCURVECARD_SO := $(BUILD)/lib/libcurvecard.so
+LIBCURVECARD_INCLUDE := -Idriver/lib/include
+LIBCURVECARD_SOURCES := $(wildcard driver/lib/src/*.c)
+LIBCURVECARD_HEADERS := $(wildcard driver/lib/include/*.h driver/lib/src/*.h) $(GEN)/curvecard_abi.h
+LIBCURVECARD_LIBS := -lcrypto -pthread
+
+PRODUCTS += $(LIBCURVECARD_A) $(LIBCURVECARD_SO)
+
+$(BUILD)/lib/objects/%.o: driver/lib/src/%.c $(LIBCURVECARD_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LIBCURVECARD_INCLUDE) -fPIC -fno-semantic-interposition -c $< -o $@
+
+# One object in which only the public names are global, so that neither library shows the rest.
+$(BUILD)/lib/curvecard.o: $(LIBCURVECARD_SOURCES:driver/lib/src/%.c=$(BUILD)/lib/objects/%.o)
+	$(LD) -r $^ -o $@
+	objcopy --wildcard --keep-global-symbol='curvecard_*' $@
+
+$(LIBCURVECARD_A): $(BUILD)/lib/curvecard.o
+	$(AR) rcs $@ $<
+
+$(LIBCURVECARD_SO).0: $(BUILD)/lib/curvecard.o
+	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,defs $< $(LIBCURVECARD_LIBS) -o $@
+
+$(LIBCURVECARD_SO): $(LIBCURVECARD_SO).0
+	ln -sf $(<F) $@

@@ -1,0 +1,30 @@
+/* GF(2^m) on the host, in constant time and for any polynomial. OpenSSL's BN_GF2m functions are
+ * neither: docs/library.md has the comparison. */
+#ifndef CURVECARD_FIELD_H
+#define CURVECARD_FIELD_H
+
+#include "bits.h"
+
+struct field {
+    bits polynomial;
+    unsigned degree;
+    bits trace_mask; /* Bit i is the trace of t^i. */
+};
+
+/* Returns a status: the polynomial must be irreducible and of a degree that `bits` holds. */
+int field_init(struct field *field, struct curvecard_number polynomial);
+
+/* Arguments are reduced, and so are results. Addition is bits_xor(). */
+bits field_mul(const struct field *field, bits a, bits b);
+bits field_square(const struct field *field, bits a);
+bits field_sqrt(const struct field *field, bits a);
+/* Zero for zero. */
+bits field_inverse(const struct field *field, bits a);
+bool field_trace(const struct field *field, bits a);
+/* A z with z^2 + z = c. The trace of c must be zero. */
+bits field_solve_quadratic(const struct field *field, bits c);
+
+/* The quotient of t^exponent by the polynomial. */
+bits field_quotient_of_power(const struct field *field, unsigned exponent);
+
+#endif

@@ -1,0 +1,48 @@
+#ifndef CURVECARD_JOB_H
+#define CURVECARD_JOB_H
+
+#include "curvecard.h"
+
+#include <sys/queue.h>
+
+enum job_state { JOB_NEW, JOB_QUEUED, JOB_SENT, JOB_DONE };
+
+struct curvecard_job {
+    curvecard *card;
+    uint8_t expected_outputs; /* A success with fewer, or with another size, is malformed. */
+
+    /* The card's lock guards these from submission until the job is done. */
+    enum job_state state;
+    TAILQ_ENTRY(curvecard_job) pending;
+    int64_t waiting_since_ms;
+    int status;
+    struct cc_result_header result;
+    uint8_t *outputs; /* NULL unless the job succeeded and has some. */
+
+    /* The record. */
+    struct cc_job_header header;
+    uint8_t operands[];
+};
+
+_Static_assert(offsetof(curvecard_job, operands) ==
+                   offsetof(curvecard_job, header) + sizeof(struct cc_job_header),
+               "a record is sent in one piece");
+
+static inline size_t operand_bytes(const struct cc_job_header *header)
+{
+    return (size_t)header->operand_count * header->operand_beats * CC_BEAT_BYTES;
+}
+
+static inline size_t output_bytes(const struct cc_result_header *header)
+{
+    return (size_t)header->output_count * header->output_beats * CC_BEAT_BYTES;
+}
+
+/* A job whose operands are zero. Sets the header's `abi`. */
+int job_new(curvecard_job **job, curvecard *card, struct cc_job_header header);
+void job_wipe_operands(curvecard_job *job);
+/* Keeps a result from the card, and returns the job's status. */
+int job_take_result(curvecard_job *job, const struct cc_result_header *result,
+                    const uint8_t *outputs);
+
+#endif

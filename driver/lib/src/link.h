@@ -1,0 +1,22 @@
+/* The descriptor to a card, which is a socket or a device node. Nothing here blocks. */
+#ifndef CURVECARD_LINK_H
+#define CURVECARD_LINK_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+#include <sys/uio.h>
+
+struct link {
+    int fd; /* -1 when closed. */
+    bool is_socket;
+};
+
+/* Sets errno on failure. */
+bool link_open(struct link *link, const char *path);
+void link_close(struct link *link);
+
+/* These move one packet, and return its size: zero to try later, or -1 if the card is gone. */
+ssize_t link_send(const struct link *link, struct iovec pieces[], size_t count);
+ssize_t link_receive(const struct link *link, void *buffer, size_t size);
+
+#endif

@@ -1,0 +1,173 @@
+/* The jobs that are on their way to or from a card. Nothing here blocks. */
+#include "card.h"
+#include "job.h"
+
+#include <string.h>
+
+#include <openssl/crypto.h>
+
+enum { RECORDS_PER_PACKET = 64 };
+
+void pending_add(curvecard *card, curvecard_job *job)
+{
+    job->state = JOB_QUEUED;
+    job->header.tag = ++card->last_tag;
+    job->waiting_since_ms = now_ms();
+    TAILQ_INSERT_TAIL(&card->pending, job, pending);
+    if (!card->first_queued)
+        card->first_queued = job;
+}
+
+static void restart_clock(curvecard_job *job, int64_t since_ms)
+{
+    if (job && job->waiting_since_ms < since_ms)
+        job->waiting_since_ms = since_ms;
+}
+
+/* The next job in line inherits the time at which the queue before it last moved. */
+static void finish(curvecard *card, curvecard_job *job, int status)
+{
+    curvecard_job *next = TAILQ_NEXT(job, pending);
+
+    restart_clock(next, job->waiting_since_ms);
+    if (card->first_queued == job)
+        card->first_queued = next;
+    TAILQ_REMOVE(&card->pending, job, pending);
+    job_wipe_operands(job);
+    job->state = JOB_DONE;
+    job->status = status;
+}
+
+void pending_abandon(curvecard *card, curvecard_job *job, int status)
+{
+    card->abandoned += job->state == JOB_SENT;
+    finish(card, job, status);
+}
+
+void pending_disconnect(curvecard *card, int status)
+{
+    while (!TAILQ_EMPTY(&card->pending))
+        finish(card, TAILQ_FIRST(&card->pending), status);
+    link_close(&card->link);
+    card->abandoned = 0;
+    card->identified = false;
+}
+
+static size_t gather_packet(curvecard_job *job, struct iovec records[RECORDS_PER_PACKET])
+{
+    size_t count = 0, room = CC_MAX_PACKET_BYTES;
+
+    for (; job && count < RECORDS_PER_PACKET; job = TAILQ_NEXT(job, pending)) {
+        size_t size = sizeof job->header + operand_bytes(&job->header);
+
+        if (size > room)
+            break;
+        room -= size;
+        records[count++] = (struct iovec){&job->header, size};
+    }
+    return count;
+}
+
+bool pending_send(curvecard *card)
+{
+    while (card->first_queued) {
+        struct iovec records[RECORDS_PER_PACKET];
+        size_t count = gather_packet(card->first_queued, records);
+        ssize_t sent = link_send(&card->link, records, count);
+
+        if (sent <= 0)
+            return sent == 0;
+        /* A socket takes the whole packet; a device may stop after any record. */
+        for (size_t i = 0; i < count && sent > 0; sent -= (ssize_t)records[i++].iov_len) {
+            card->first_queued->state = JOB_SENT;
+            card->first_queued = TAILQ_NEXT(card->first_queued, pending);
+        }
+    }
+    return true;
+}
+
+/* Returns whether the card owed this result. One that nobody waits for is dropped. */
+static bool deliver(curvecard *card, const struct cc_result_header *result, const uint8_t *outputs)
+{
+    const int64_t now = now_ms();
+    curvecard_job *job = TAILQ_FIRST(&card->pending);
+
+    while (job && job->header.tag < result->tag)
+        job = TAILQ_NEXT(job, pending);
+    if (!job || job->header.tag != result->tag || job->state != JOB_SENT) {
+        if (card->abandoned == 0)
+            return false;
+        card->abandoned--;
+        restart_clock(job, now);
+        return true;
+    }
+
+    int status = job_take_result(job, result, outputs);
+    if (status == CC_STATUS_OK && job->header.program == CC_PROGRAM_IDENTIFY) {
+        memcpy(&card->info, outputs, sizeof card->info);
+        card->identified = true;
+    }
+    if (job == TAILQ_FIRST(&card->pending))
+        patience_observe(&card->patience, now - job->waiting_since_ms);
+    restart_clock(job, now);
+    finish(card, job, status);
+    return true;
+}
+
+/* Returns how many of the packet's results the card owed, or -1 if it is malformed. */
+static int deliver_packet(curvecard *card, const uint8_t *packet, size_t size)
+{
+    int owed = 0;
+
+    while (size > 0) {
+        struct cc_result_header result;
+
+        if (size < sizeof result)
+            return -1;
+        memcpy(&result, packet, sizeof result);
+        size_t record_size = sizeof result + output_bytes(&result);
+        if (result.abi != CC_ABI_VERSION || size < record_size)
+            return -1;
+        owed += deliver(card, &result, packet + sizeof result);
+        packet += record_size;
+        size -= record_size;
+    }
+    return owed;
+}
+
+/* Stops at a packet with nothing owed, so that a babbling card cannot hold off the time-out. */
+void pending_receive(curvecard *card)
+{
+    int owed;
+
+    do {
+        ssize_t size = link_receive(&card->link, card->packet, sizeof card->packet);
+
+        if (size < 0) {
+            pending_disconnect(card, CURVECARD_E_DISCONNECTED);
+            return;
+        }
+        owed = deliver_packet(card, card->packet, (size_t)size);
+        OPENSSL_cleanse(card->packet, (size_t)size);
+    } while (owed > 0);
+    if (owed < 0)
+        pending_disconnect(card, CURVECARD_E_PROTOCOL);
+}
+
+int64_t pending_deadline_ms(const curvecard *card)
+{
+    return TAILQ_FIRST(&card->pending)->waiting_since_ms +
+           patience_ms(&card->patience, card->info.clock_khz);
+}
+
+void pending_expire(curvecard *card)
+{
+    const int64_t now = now_ms();
+
+    while (!TAILQ_EMPTY(&card->pending) && pending_deadline_ms(card) <= now) {
+        pending_abandon(card, TAILQ_FIRST(&card->pending), CURVECARD_E_TIMEOUT);
+        /* With nothing left to lose, start afresh: the card may have been replaced. */
+        if (TAILQ_EMPTY(&card->pending))
+            pending_disconnect(card, CURVECARD_E_TIMEOUT);
+    }
+}
