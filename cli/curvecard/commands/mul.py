@@ -1,0 +1,82 @@
+"""`curvecard mul`: point multiplications from lines of text."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import IO
+
+import click
+
+from curvecard.cards import config_option, generic_option, open_card
+from curvecard.curve_file import find_curve
+from curvecard.library import Card, Curve, Mul
+
+MOST_LINE_CHARACTERS = 4096
+
+Answer = dict[str, str | int]
+
+
+@click.command()
+@click.option("--curve", "curve_name", required=True, metavar="NAME|FILE", help="The curve.")
+@config_option
+@generic_option
+def command(curve_name: str, config: str | None, generic: bool) -> None:
+    """Multiply points on the card.
+
+    Reads lines 'k x y' in hex, and prints a line of JSON for each.
+    """
+    _, curve = find_curve(curve_name)
+    source = click.open_file("-", encoding="utf-8-sig", errors="replace")
+    failed = False
+    with open_card(config, generic) as card:
+        curve.path(card.identify())
+        for number, line in enumerate(_lines(source), 1):
+            if answer := _answer(card, curve, line):
+                click.echo(json.dumps(answer))
+                if "error" in answer:
+                    click.echo(f"line {number}: {answer['error']}", err=True)
+                    failed = True
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def _lines(source: IO[str]) -> Iterator[str]:
+    """Of a line that is too long, only enough is kept to tell so."""
+    while line := source.readline(MOST_LINE_CHARACTERS + 1):
+        yield line.removesuffix("\n")
+        while line and not line.endswith("\n"):
+            line = source.readline(MOST_LINE_CHARACTERS)
+
+
+def _answer(card: Card, curve: Curve, line: str) -> Answer | None:
+    try:
+        job = _parse(curve, line)
+    except ValueError as error:
+        return {"error": str(error)}
+    if job is None:
+        return None
+    result = card.run(job)
+    if result.status.name == "infinity":
+        return {"infinity": True, "cycles": result.cycles}
+    if result.status:
+        return {"error": result.status.text}
+    x, y = result.outputs[:2]
+    return {"x": hex(x), "y": hex(y), "cycles": result.cycles}
+
+
+def _parse(curve: Curve, line: str) -> Mul | None:
+    """Messages never quote the line, since k is a secret."""
+    if len(line) > MOST_LINE_CHARACTERS:
+        raise ValueError(f"the line is longer than {MOST_LINE_CHARACTERS} characters")
+    words = line.partition("#")[0].split()
+    if not words:
+        return None
+    if len(words) != 3:
+        raise ValueError(f"expected three hex numbers 'k x y', found {len(words)}")
+    for name, word in zip("kxy", words, strict=True):
+        if not re.fullmatch("(0[xX])?[0-9a-fA-F]+", word):
+            raise ValueError(f"{name} is not a hex number")
+    k, x, y = (int(word, 16) for word in words)
+    if k.bit_length() > curve.scalar_bits:
+        raise ValueError(f"k is too long: this curve takes at most {curve.scalar_bits} bits")
+    return Mul(curve, k, (x, y))

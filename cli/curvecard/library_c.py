@@ -1,0 +1,102 @@
+"""The C declarations of libcurvecard, for ctypes. driver/lib/include/curvecard.h explains them."""
+
+from ctypes import (
+    CDLL,
+    POINTER,
+    Structure,
+    c_bool,
+    c_char_p,
+    c_int,
+    c_size_t,
+    c_uint,
+    c_uint8,
+    c_uint16,
+    c_uint32,
+    c_void_p,
+)
+from functools import cache
+from typing import Any
+
+from curvecard import paths
+
+Prototypes = dict[str, tuple[Any, list[Any]]]
+
+
+class Number(Structure):
+    _fields_ = (("bytes", c_char_p), ("size", c_size_t))
+
+
+class Point(Structure):
+    _fields_ = (("x", Number), ("y", Number))
+
+
+class BinaryParameters(Structure):
+    _fields_ = (
+        ("polynomial", Number),
+        ("a", Number),
+        ("b", Number),
+        ("generator", Point),
+        ("order", Number),
+        ("cofactor", Number),
+    )
+
+
+def to_bytes(value: int) -> bytes:
+    return value.to_bytes(value.bit_length() // 8 + 1)
+
+
+def number(value: int | None) -> Number:
+    if value is None:
+        return Number()
+    data = to_bytes(value)
+    return Number(data, len(data))
+
+
+_handle = c_void_p
+_new = POINTER(_handle)
+
+_PROTOTYPES: Prototypes = {
+    "curvecard_status_name": (c_char_p, [c_int]),
+    "curvecard_status_text": (c_char_p, [c_int]),
+    "curvecard_curve_from_name": (c_int, [_new, _handle, c_char_p]),
+    "curvecard_curve_from_binary": (c_int, [_new, _handle, POINTER(BinaryParameters)]),
+    "curvecard_curve_free": (None, [_handle]),
+    "curvecard_curve_nid": (c_int, [c_char_p]),
+    "curvecard_curve_field_bits": (c_uint, [_handle]),
+    "curvecard_curve_field_bytes": (c_size_t, [_handle]),
+    "curvecard_curve_scalar_bits": (c_uint, [_handle]),
+    "curvecard_curve_sample_point": (c_int, [_handle, c_char_p, c_char_p]),
+    "curvecard_curve_path": (c_int, [_handle, c_char_p, c_bool, POINTER(c_int)]),
+    "curvecard_open": (c_int, [_new, c_char_p]),
+    "curvecard_close": (None, [_handle]),
+    "curvecard_set_generic": (None, [_handle, c_bool]),
+    "curvecard_identify": (c_int, [_handle, c_char_p, c_size_t]),
+    "curvecard_software_mul": (c_int, [_handle, Number, POINTER(Point), c_char_p, c_char_p]),
+    "curvecard_job_mul": (c_int, [_new, _handle, _handle, Number, POINTER(Point)]),
+    "curvecard_job_check": (c_int, [_new, _handle, _handle, POINTER(Point)]),
+    "curvecard_job_raw": (
+        c_int,
+        [_new, _handle, c_uint8, c_uint16, c_uint8, POINTER(Number), c_size_t],
+    ),
+    "curvecard_job_free": (None, [_handle]),
+    "curvecard_submit": (c_int, [_handle, POINTER(_handle), c_size_t]),
+    "curvecard_collect": (c_int, [_handle, POINTER(_handle), c_size_t]),
+    "curvecard_job_status": (c_int, [_handle]),
+    "curvecard_job_cycles": (c_uint32, [_handle]),
+    "curvecard_job_output_count": (c_size_t, [_handle]),
+    "curvecard_job_output": (c_int, [_handle, c_size_t, c_char_p, c_size_t]),
+}
+
+
+def load(prototypes: Prototypes) -> CDLL:
+    """Also finds the functions of the very libcrypto that libcurvecard is linked with."""
+    library = CDLL(str(paths.built(paths.LIBRARY)), use_errno=True)
+    for name, (result, arguments) in prototypes.items():
+        function = getattr(library, name)
+        function.restype, function.argtypes = result, arguments
+    return library
+
+
+@cache
+def lib() -> CDLL:
+    return load(_PROTOTYPES)
