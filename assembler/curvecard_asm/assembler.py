@@ -54,7 +54,7 @@ def _translate(unit: Unit, config: Config, report: Report) -> Assembly:
     steps = (step for routine in unit.routines if routine.users for step in routine.steps)
     return replace(
         link(unit),
-        leaks=tuple(islice(find_leaks(graphs), limits.WARNINGS)),
+        leaks=tuple(islice(find_leaks(graphs), limits.FINDINGS)),
         declassifications=tuple(step.location for step in steps if step.mnemonic == DECLASSIFY),
         warnings=_unused_subroutines(unit),
     )
@@ -79,5 +79,5 @@ def _unused_subroutines(unit: Unit) -> tuple[Diagnostic, ...]:
     unused = (routine for routine in unit.routines if not routine.users)
     return tuple(
         Diagnostic(r.location, f"{r} is never called, and is left out", severity="warning")
-        for r in islice(unused, limits.WARNINGS)
+        for r in islice(unused, limits.FINDINGS)
     )

@@ -1,5 +1,7 @@
 """Resolves branches, calls and loops, and holds them to what the sequencer can do."""
 
+from bisect import bisect_left
+
 from curvecard_asm.diagnostics import Note, Report, StatementError
 from curvecard_asm.expressions import constant
 from curvecard_asm.isa import ISA
@@ -82,15 +84,15 @@ def _resolve_target(step: Step, routine: Routine, words: list[int]) -> None:
         goal = Label(routine, words[number])
     if goal.routine is not routine:
         raise StatementError(at, f"label '{name}' is outside {routine}")
-    _check_branch(step, routine, goal.step)
+    _check_branch(step, routine, goal.step, words)
     step.target = goal.step
 
 
-def _check_branch(step: Step, routine: Routine, target: int) -> None:
+def _check_branch(step: Step, routine: Routine, target: int, words: list[int]) -> None:
     steps = routine.steps
-    landing = next((i for i in range(target, len(steps)) if steps[i].takes_word), None)
-    if landing is None:
+    if target > words[-1]:
         raise StatementError(step.location, f"the branch runs off the end of {routine}")
+    landing = words[bisect_left(words, target)]
     # The sequencer sees addresses, so a label just before ENDLOOP is already outside the body.
     if not step.loop == steps[target].loop == steps[landing].loop:
         if step.loop is None:

@@ -63,7 +63,7 @@ class Diagnostic:
         if self.hint:
             lines.append(f"      = help: {self.hint}")
         lines += _abridged([[f"{at}: note: {what}"] for what, at in self.location.chain()])
-        lines += _abridged([[f"{at}: note: {what}", *_excerpt(at)] for at, what in self.notes])
+        lines += _abridged(_notes(self.notes))
         return "\n".join(map(_printable, lines))
 
 
@@ -135,6 +135,19 @@ def _excerpt(at: Location) -> list[str]:
     width = max(1, min(at.length, len(shown) - len(before)))
     marker = " " * len(before.expandtabs()) + "^".ljust(width, "~")
     return [f"{at.line:5} | {shown.expandtabs().rstrip()}", f"      | {marker}"]
+
+
+def _notes(notes: tuple[Note, ...]) -> list[list[str]]:
+    blocks = []
+    previous = None
+    for at, message in notes:
+        block = [f"{at}: note: {message}"]
+        if at != previous:
+            block += _excerpt(at)
+            block += (f"      = {what}: {use}" for what, use in islice(at.chain(), 1))
+        blocks.append(block)
+        previous = at
+    return blocks
 
 
 def _abridged(notes: list[list[str]]) -> list[str]:

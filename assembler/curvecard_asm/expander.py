@@ -30,6 +30,10 @@ from curvecard_asm.scope import (
 from curvecard_asm.source import UNREADABLE, Reader, Statement
 
 _MNEMONICS = dict.fromkeys([*ISA.forms, ENDLOOP])
+_RUNAWAY = (
+    "runaway expansion: macros, repeats and repeated includes make over "
+    f"{limits.EXPANDED_STATEMENTS:,} statements or {limits.EXPANDED_CHARACTERS:,} characters"
+)
 
 
 class _Macro(NamedTuple):
@@ -125,11 +129,10 @@ class _Expander:
         self._run(body, _Context(context.routine, context.scope, via, context.depth + 1))
 
     def _charge(self, body: list[Statement], at: Location, times: int = 1) -> None:
-        self._statements_left -= times * len(body)
+        self._statements_left -= times * max(1, len(body))
         self._characters_left -= times * sum(statement.size for statement in body)
         if min(self._statements_left, self._characters_left) < 0:
-            limit = f"{limits.EXPANDED_STATEMENTS:,} statements or 1 MB"
-            self._report.abort(at, f"runaway expansion: macros and repeats make over {limit}")
+            self._report.abort(at, _RUNAWAY)
         for statement in body:
             if statement.keyword in (".program", ".subroutine"):
                 self._charge(statement.body, at, times)
@@ -237,7 +240,8 @@ class _Expander:
         else:
             routine.number = constant(first)
             routine.name = _text(use.operands[1]) if use.operands[1:] else ""
-        if not 0 <= routine.number < (reserved := ABI["program_identify"]):
+        reserved = ABI["program_identify"]
+        if not 0 <= routine.number < reserved:
             message = f"a program's number is 0 to {reserved - 1}, not {routine.number}"
             self._report.error(first.location, message)
         elif (earlier := self._programs.setdefault(routine.number, routine)) is not routine:

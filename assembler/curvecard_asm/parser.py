@@ -11,8 +11,8 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 from curvecard_asm import limits
 from curvecard_asm.diagnostics import Location, StatementError, suggestion
 
-_CODE = re.compile(r'(?:"[^"]*"|[^#;/]|/(?!/))*+')
-_HEAD = re.compile(r"(?:\s*\w+\s*:)*+\s*(\.?\w*)")
+_STRING_OR_COMMENT = re.compile(r'"[^"]*"|(?P<comment>#|;|//)')
+_HEAD = re.compile(r"(?:\s*\w+\s*:)*\s*(\.?\w*)")
 
 # Each directive's usage, and a pattern for its form: see `Line.form`.
 _DIRECTIVES = {
@@ -64,9 +64,8 @@ class Line(NamedTuple):
 
 
 def strip_comment(text: str) -> str:
-    match = _CODE.match(text)
-    assert match
-    return match[0].rstrip()
+    starts = (match.start() for match in _STRING_OR_COMMENT.finditer(text) if match["comment"])
+    return text[: next(starts, None)].rstrip()
 
 
 def first_word(code: str) -> str:

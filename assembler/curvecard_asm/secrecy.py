@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import pairwise
 
 from curvecard_asm import effects
 from curvecard_asm.diagnostics import Diagnostic, Note
@@ -24,7 +25,8 @@ def find_leaks(graphs: list[Graph]) -> Iterator[Diagnostic]:
             leaked = secrets[number] & node.reads
             if sink and leaked and str(step.location) not in seen:
                 seen.add(str(step.location))
-                notes = (*_chain(graph, secrets, (number, leaked)), *node.call_notes())
+                path = _shortest_path(graph, secrets, (number, leaked))
+                notes = (*_tell(graph, path), *node.call_notes())
                 message = f"{sink} depends on a secret in {effects.describe(leaked, step)}"
                 yield Diagnostic(step.location, message, _hint(step), notes)
 
@@ -51,39 +53,45 @@ def _transfer(node: Node, secrets: int) -> int:
     return secrets & ~written | tainted
 
 
-def _chain(graph: Graph, secrets: list[int], sink: _Fact) -> list[Note]:
-    """Searches backwards from the sink to the program's start, then tells it forwards."""
-    later: dict[_Fact, _Fact | None] = {sink: None}
+def _shortest_path(graph: Graph, secrets: list[int], sink: _Fact) -> list[_Fact]:
+    """Searches backwards for a secret word at the program's start; the path runs forwards."""
+    later = {sink: sink}
     frontier = deque([sink])
-    while True:
-        number, cell = fact = frontier.popleft()
-        if number == 0 and cell & effects.MEMORY and not _is_public(cell, graph.program):
-            break
+    while not _is_origin(fact := frontier.popleft(), graph.program):
+        number, cell = fact
         for earlier in graph.nodes[number].predecessors:
             for source in effects.each(_sources(graph.nodes[earlier], cell) & secrets[earlier]):
                 if (earlier, source) not in later:
                     later[earlier, source] = fact
                     frontier.append((earlier, source))
-    notes = []
-    origin = cell
-    while following := later[fact]:
-        node, cell = graph.nodes[fact[0]], following[1]
-        if any(flow.writes & cell for flow in node.flows):
-            message = f"the secret passes to {effects.describe(cell, node.step)}"
-            notes.append(Note(node.step.location, message))
-        fact = following
-    first_use = notes[0].location if notes else graph.nodes[sink[0]].step.location
-    address, program = effects.address_of(origin), graph.program
-    if address < len(program.inputs) and (declared := program.inputs[address]).location.line:
-        return [Note(declared.location, f"input '{declared.name}' of {program} is secret"), *notes]
-    return [Note(first_use, f"data word {address} is secret, as no .public names it"), *notes]
+    path = [fact]
+    while path[-1] != sink:
+        path.append(later[path[-1]])
+    return path
 
 
-def _is_public(cell: int, program: Routine) -> bool:
-    return effects.address_of(cell) in program.public
+def _is_origin(fact: _Fact, program: Routine) -> bool:
+    number, cell = fact
+    address = effects.address_of(cell)
+    return number == 0 and address >= 0 and address not in program.public
 
 
 def _sources(node: Node, cell: int) -> int:
     """The cells before a node that decide one cell after it."""
     writers = [flow.reads for flow in node.flows if flow.writes & cell]
     return sum(writers) if writers else cell
+
+
+def _tell(graph: Graph, path: list[_Fact]) -> Iterator[Note]:
+    program, origin = graph.program, path[0][1]
+    address = effects.address_of(origin)
+    if address < len(program.inputs) and (declared := program.inputs[address]).location.line:
+        yield Note(declared.location, f"input '{declared.name}' of {program} is secret")
+    else:
+        load = graph.nodes[[number for number, cell in path if cell == origin][-1]]
+        yield Note(load.step.location, f"data word {address} is secret, as no .public names it")
+    for (number, _), (_, cell) in pairwise(path):
+        node = graph.nodes[number]
+        if node.writes & cell:
+            message = f"the secret passes to {effects.describe(cell, node.step)}"
+            yield Note(node.step.location, message)

@@ -1,7 +1,7 @@
 """Reads source files into trees of statements."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from curvecard_asm import limits
@@ -49,7 +49,7 @@ class Reader:
             message = f"the source is over the limit of 1 MB ({limits.SOURCE_BYTES:,} bytes)"
             self._report.abort(at, message)
         if b"\0" in data:
-            self._report.abort(at, f"'{file}' is not UTF-8 text", "it is binary, or UTF-16")
+            self._report.abort(at, f"'{file}' is not UTF-8 text, but binary or UTF-16")
         statements = []
         intact = True
         text = data.decode("utf-8-sig", errors="replace")
@@ -81,7 +81,8 @@ class Reader:
         blocks: list[Statement] = []
         for statement in statements:
             keyword, at = statement.keyword, statement.location
-            (blocks[-1].body if blocks else top).append(statement)
+            if keyword not in _OPENERS:
+                (blocks[-1].body if blocks else top).append(statement)
             if keyword in _BLOCKS:
                 blocks.append(statement)
                 if len(blocks) > limits.NESTING:
@@ -91,8 +92,9 @@ class Reader:
                     notes = [Note(b.location, f"this {b.keyword} is open") for b in blocks[-1:]]
                     self._report.error(at, f"{keyword} without {_OPENERS[keyword]}", "", *notes)
                     return None
-                blocks.pop()
-                statement.keyword = ""
+                body = blocks.pop().body
+                if statement.line.labels:
+                    body.append(replace(statement, keyword=""))
         for block in blocks:
             self._report.error(block.location, f"{block.keyword} without .end{block.keyword[1:]}")
         return None if blocks else top

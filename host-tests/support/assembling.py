@@ -1,0 +1,32 @@
+"""Shorthands for the assembler's tests. In their sources, ` / ` separates lines."""
+
+import pytest
+
+from curvecard import paths
+from curvecard_abi import load_config
+from curvecard_asm import AssemblyError, assemble_text
+
+BINARY = load_config(paths.CONFIGS / "binary.toml")
+
+PAPER_EXAMPLE = """\
+      LD(0,R0)
+loop: SL(R0,R0)
+      BMZ(loop)
+      MUL(R0,R0,R1)
+      ST(R1,1)
+      END
+"""
+
+
+def build(source, config=BINARY):
+    return assemble_text(source.replace(" / ", "\n"), config, "test.s")
+
+
+def errors(source, config=BINARY):
+    with pytest.raises(AssemblyError) as caught:
+        build(source, config)
+    return caught.value.diagnostics
+
+
+def program(body, head=""):
+    return f"{head} / .program 0 / {body} / END / .endprogram"

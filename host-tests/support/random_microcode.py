@@ -1,0 +1,70 @@
+"""Random valid programs that always end, in which secrets may or may not reach control flow.
+
+A program takes two secret inputs and then two public ones.
+"""
+
+from itertools import count
+
+REGISTERS = [f"R{i}" for i in range(4)]
+CONDITIONS = ["EQ", "NE", "ODD", "MZ", "KB", "KX"]
+
+
+def random_source(rng, number=0):
+    writer = _Writer(rng, f"helper_{number}")
+    lines = [
+        f".subroutine helper_{number}",
+        *writer.block(2, ["branch"]),
+        "RET",
+        ".endsubroutine",
+        f".program {number}",
+        ".input key, nonce, m, n",
+        ".public m, n",
+        *(f"LD({address}, {register})" for address, register in enumerate(REGISTERS)),
+        *writer.block(4, ["branch", "loop", "call"]),
+        "END",
+        ".endprogram",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+class _Writer:
+    def __init__(self, rng, subroutine):
+        self.rng = rng
+        self.subroutine = subroutine
+        self.labels = count()
+
+    def block(self, size, kinds):
+        for _ in range(size):
+            kind = self.rng.choice(["plain", *kinds])
+            yield from getattr(self, kind)([other for other in kinds if other != kind])
+
+    def plain(self, _):
+        a, b, c = (self.rng.choice(REGISTERS) for _ in range(3))
+        condition, address = self.rng.choice(CONDITIONS), self.rng.randrange(4)
+        yield self.rng.choice(
+            [
+                *(f"{name}({a}, {b}, {c})" for name in ("ADD", "MUL", "AND", "DIV")),
+                *(f"{name}({a}, {c})" for name in ("SQR", "SL", "MOV")),
+                *(f"{name}({condition}, {a}, {b}, {c})" for name in ("SEL", "SQS")),
+                f"LD({address}, {c})",
+                f"ST({a}, {address})",
+                f"FAIL({condition}, 64)",
+            ]
+        )
+
+    def branch(self, kinds):
+        label = f"skip_{next(self.labels)}"
+        yield from self.plain(kinds)
+        yield f"{self.rng.choice(['BEQ', 'BMZ', 'BNC'])}({label})"
+        yield from self.block(2, kinds)
+        yield f"{label}:"
+
+    def loop(self, kinds):
+        yield from ("LDI(7, R4)", f"AND({self.rng.choice(REGISTERS)}, R4, R4)", "LOOP(R4)")
+        yield f"BIT({self.rng.choice(REGISTERS)})"
+        yield from self.block(2, kinds)
+        yield from self.plain(kinds)
+        yield "ENDLOOP"
+
+    def call(self, _):
+        yield f"CALL({self.subroutine})"
