@@ -1,0 +1,38 @@
+/* A program that uses OpenSSL's EVP interface and knows nothing of curvecard.
+ *
+ * It reads a command a line, and answers each with lines of its own and then "ok" or
+ * "error REASON". Numbers and points are in hex. An option is NAME:VALUE, as in `-pkeyopt`.
+ */
+#ifndef CLIENT_H
+#define CLIENT_H
+
+#include <stdbool.h>
+
+#include <openssl/evp.h>
+
+/* `words` are the command's arguments, and end with NULL. */
+typedef bool command_fn(char **words);
+
+command_fn command_keygen; /* CURVE OPTION...: prints PRIVATE PUBLIC */
+command_fn command_check;  /* CURVE POINT: the check that a peer's key gets */
+command_fn command_derive; /* CURVE PRIVATE POINT checked|unchecked ROOM OPTION...: prints SECRET */
+command_fn command_recheck; /* CURVE PRIVATE POINT POINT: checks one, derives with the other */
+command_fn command_encode;  /* CURVE PRIVATE POINT: prints every encoding of the key */
+command_fn command_use;     /* CURVE OPTION...: makes a key, and prints what it is good for */
+command_fn command_fork;    /* CURVE POINT: exchanges in a parent, a child and a grandchild */
+command_fn command_threads; /* CURVE POINT COUNT: exchanges in threads */
+command_fn command_daemon;  /* CURVE POINT: exchanges in a child that reuses every descriptor */
+command_fn command_reload;  /* CURVE: uses a library context in a thread that outlives it */
+
+/* keys.c */
+bool set_options(EVP_PKEY_CTX *context, char **options);
+EVP_PKEY *generate(const char *curve, char **options);
+/* Either half may be NULL. */
+EVP_PKEY *import(const char *curve, const char *private_hex, const char *point_hex);
+void print_hex(const unsigned char *bytes, size_t size, char end);
+void print_pair(EVP_PKEY *key, char end);
+
+/* exchange.c: makes a key, derives with `peer`, and prints PRIVATE PUBLIC SECRET. */
+bool exchange(const char *curve, EVP_PKEY *peer);
+
+#endif

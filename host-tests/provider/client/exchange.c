@@ -1,0 +1,101 @@
+/* Key generation, the peer check and ECDH. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "client.h"
+
+struct secret {
+    unsigned char bytes[256];
+    size_t size;
+};
+
+/* It derives in a copy of the context, after the original has gone. */
+static bool derive(EVP_PKEY *key, EVP_PKEY *peer, bool checked, char **options,
+                   struct secret *secret)
+{
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(NULL, key, NULL), *copy = NULL;
+    bool ok = EVP_PKEY_derive_init(context) > 0 && set_options(context, options) &&
+              EVP_PKEY_derive_set_peer_ex(context, peer, checked) > 0 &&
+              (copy = EVP_PKEY_CTX_dup(context));
+
+    EVP_PKEY_CTX_free(context);
+    ok = ok && (secret->size || EVP_PKEY_derive(copy, NULL, &secret->size) > 0) &&
+         EVP_PKEY_derive(copy, secret->bytes, &secret->size) > 0;
+    EVP_PKEY_CTX_free(copy);
+    return ok;
+}
+
+static bool check(EVP_PKEY *key)
+{
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(NULL, key, NULL);
+    bool ok = EVP_PKEY_public_check(context) > 0;
+
+    EVP_PKEY_CTX_free(context);
+    return ok;
+}
+
+bool exchange(const char *curve, EVP_PKEY *peer)
+{
+    EVP_PKEY *key = generate(curve, NULL);
+    struct secret secret = {0};
+    bool ok = key && derive(key, peer, true, NULL, &secret);
+
+    if (ok) {
+        flockfile(stdout);
+        print_pair(key, ' ');
+        print_hex(secret.bytes, secret.size, '\n');
+        funlockfile(stdout);
+    }
+    EVP_PKEY_free(key);
+    return ok;
+}
+
+bool command_keygen(char **words)
+{
+    EVP_PKEY *key = generate(words[0], words + 1);
+
+    if (!key)
+        return false;
+    print_pair(key, '\n');
+    EVP_PKEY_free(key);
+    return true;
+}
+
+bool command_check(char **words)
+{
+    EVP_PKEY *key = import(words[0], NULL, words[1]);
+    bool ok = key && check(key);
+
+    EVP_PKEY_free(key);
+    return ok;
+}
+
+/* A ROOM of zero asks OpenSSL for the size first. */
+bool command_derive(char **words)
+{
+    EVP_PKEY *key = import(words[0], words[1], NULL), *peer = import(words[0], NULL, words[2]);
+    struct secret secret = {.size = strtoul(words[4], NULL, 10)};
+    bool ok =
+        key && peer && derive(key, peer, strcmp(words[3], "checked") == 0, words + 5, &secret);
+
+    if (ok)
+        print_hex(secret.bytes, secret.size, '\n');
+    EVP_PKEY_free(key);
+    EVP_PKEY_free(peer);
+    return ok;
+}
+
+bool command_recheck(char **words)
+{
+    EVP_PKEY *key = import(words[0], words[1], NULL), *peer = import(words[0], NULL, words[2]);
+    struct secret secret = {0};
+    long size;
+    unsigned char *point = OPENSSL_hexstr2buf(words[3], &size);
+    bool ok = check(peer) && EVP_PKEY_set1_encoded_public_key(peer, point, (size_t)size) &&
+              derive(key, peer, false, NULL, &secret);
+
+    OPENSSL_free(point);
+    EVP_PKEY_free(key);
+    EVP_PKEY_free(peer);
+    return ok;
+}
