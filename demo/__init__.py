@@ -1,0 +1,1 @@
+"""`make demo`: an unmodified nginx makes its ECDHE handshakes on a virtual card."""
