@@ -77,6 +77,7 @@ $(GEN)/%/cc_config_pkg.sv: host-tests/configs/%.toml $(GENERATOR) | $(PYTHON_TOO
 $(MICROCODE): $(shell find hw/microcode assembler -type f -not -name '*.pyc') $(GENERATOR) \
 		| $(PYTHON_TOOLS)
 	@mkdir -p $(@D)
+	$(PYTHON) -m curvecard check hw/microcode/main.s
 	$(PYTHON) -m curvecard asm hw/microcode/main.s -o $@
 
 # Linters

@@ -65,3 +65,7 @@ $(CARDS)/%/model_setup.o: $(CARDS)/%/$(MODEL)
 
 $(CARDS)/%/cluster.o: hw/sim/cluster.cpp $(CARDS)/%/$(MODEL) $(SIM_HEADERS)
 	$(CXX) $(SIM_CXXFLAGS) $(VERILATOR_HEADERS) -isystem $(@D)/model -c -o $@ $<
+
+.PHONY: card-speed
+card-speed: all ## Measure the virtual cards' cycles a second
+	$(PYTHON) -m tools.card_speed
