@@ -26,3 +26,20 @@ $(LIBCURVECARD_SO).0: $(BUILD)/lib/curvecard.o
 
 $(LIBCURVECARD_SO): $(LIBCURVECARD_SO).0
 	ln -sf $(<F) $@
+
+# The C tests, linked with the archive and built anew under each sanitizer.
+
+LIBCURVECARD_TESTS := $(wildcard host-tests/library/c/*.[ch]) $(LIBCURVECARD_HEADERS)
+LINK_LIBCURVECARD_TESTS = $(CC) $(CFLAGS) $(LDFLAGS) $(LIBCURVECARD_INCLUDE) -D_GNU_SOURCE \
+	-Wl,--wrap=free,--wrap=sendmsg $(filter %.c %.a,$^) $(LIBCURVECARD_LIBS) -o $@
+
+TEST_PRODUCTS += $(addprefix $(BUILD)/lib/tests/,archive address thread)
+
+$(BUILD)/lib/tests/archive: $(LIBCURVECARD_TESTS) $(LIBCURVECARD_A)
+	@mkdir -p $(@D)
+	$(LINK_LIBCURVECARD_TESTS)
+
+# Not position-independent: these sanitizers cannot cope with every kernel's address randomisation.
+$(BUILD)/lib/tests/address $(BUILD)/lib/tests/thread: $(LIBCURVECARD_TESTS) $(LIBCURVECARD_SOURCES)
+	@mkdir -p $(@D)
+	$(LINK_LIBCURVECARD_TESTS) -fsanitize=$(@F),undefined -fno-sanitize-recover=all -no-pie

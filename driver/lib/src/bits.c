@@ -80,7 +80,8 @@ bool bits_store(bits a, uint8_t *bytes, size_t size)
     return bytes_to_big_endian(bytes, size, (const uint8_t *)&a, sizeof a);
 }
 
-__attribute__((noinline)) void wipe_stack(void)
+/* A sanitizer would pad the array, and leave the padding as it was. */
+__attribute__((noinline, no_sanitize("address"))) void wipe_stack(void)
 {
     uint8_t stack[256 * sizeof(bits)];
 

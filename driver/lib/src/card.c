@@ -26,8 +26,7 @@ static void unlock_all(void)
     pthread_mutex_unlock(&open_cards_lock);
 }
 
-/* A shared descriptor would hand one process another's secrets. It is closed at once, since a
- * daemon may close and reuse the number before its next call. */
+/* A shared descriptor would hand one process another's secrets. */
 static void start_child(void)
 {
     for (curvecard *card = LIST_FIRST(&open_cards); card; card = LIST_NEXT(card, open_cards)) {

@@ -17,6 +17,7 @@ struct curvecard {
     pthread_cond_t changed;
     bool polling; /* One thread waits on the link for all; no other may read or close it. */
     struct link link;
+    bool timed_out; /* On the present link. */
 
     TAILQ_HEAD(, curvecard_job) pending; /* By rising tag: the sent jobs, then the queued ones. */
     curvecard_job *first_queued;

@@ -53,10 +53,20 @@ static void await_state(curvecard *card, curvecard_job *const jobs[], size_t cou
 
 static bool connect_if_needed(curvecard *card)
 {
+    struct link fresh;
+
+    if (card->polling)
+        return true;
     /* A card that went away while nobody was waiting is noticed here, before it costs a job. */
-    if (card->link.fd >= 0 && !card->polling)
-        pending_receive(card);
-    return card->link.fd >= 0 || link_open(&card->link, card->path);
+    pending_receive(card);
+    /* One that let a job time out may have been replaced. The old link stays unless a new one
+     * opens, since the process may have dropped the right to open it. */
+    bool wanted = card->link.fd < 0 || (card->timed_out && TAILQ_EMPTY(&card->pending));
+    if (wanted && link_open(&fresh, card->path)) {
+        pending_disconnect(card, CURVECARD_E_DISCONNECTED);
+        card->link = fresh;
+    }
+    return card->link.fd >= 0;
 }
 
 /* Whether the jobs are this card's, new, and all different. */

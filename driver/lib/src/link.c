@@ -30,31 +30,42 @@ static int connect_socket(const char *path)
     return fd;
 }
 
-/* Jobs hold secrets, so a mistaken path must not get them written to a file. */
 static int open_device(const char *path)
 {
-    struct stat node;
-    int fd = (int)TEMP_FAILURE_RETRY(open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC | O_NOCTTY));
-
-    if (fd < 0 || fstat(fd, &node) < 0)
-        return fail(fd, errno);
-    return S_ISCHR(node.st_mode) ? fd : fail(fd, ENODEV);
+    return (int)TEMP_FAILURE_RETRY(open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC | O_NOCTTY));
 }
 
 bool link_open(struct link *link, const char *path)
 {
-    struct stat node;
+    struct stat file;
 
-    if (stat(path, &node) < 0)
+    if (stat(path, &file) < 0)
         return false;
-    link->is_socket = S_ISSOCK(node.st_mode);
-    link->fd = link->is_socket ? connect_socket(path) : open_device(path);
-    return link->fd >= 0;
+    int fd = S_ISSOCK(file.st_mode) ? connect_socket(path) : open_device(path);
+    if (fd < 0)
+        return false;
+    /* Jobs hold secrets, so a mistaken path must not get them written to a file. */
+    if (fstat(fd, &file) < 0 || !(S_ISSOCK(file.st_mode) || S_ISCHR(file.st_mode))) {
+        fail(fd, ENODEV);
+        return false;
+    }
+    *link = (struct link){fd, S_ISSOCK(file.st_mode), file.st_dev, file.st_ino};
+    return true;
+}
+
+/* A daemon may close every descriptor and give our number to another file. That one must be
+ * neither read, nor sent secrets, nor closed. */
+static bool is_still_ours(const struct link *link)
+{
+    struct stat file;
+
+    return link->fd >= 0 && fstat(link->fd, &file) == 0 && file.st_dev == link->device &&
+           file.st_ino == link->inode;
 }
 
 void link_close(struct link *link)
 {
-    if (link->fd >= 0)
+    if (is_still_ours(link))
         close(link->fd);
     link->fd = -1;
 }
@@ -70,6 +81,8 @@ ssize_t link_send(const struct link *link, struct iovec pieces[], size_t count)
 {
     const struct msghdr packet = {.msg_iov = pieces, .msg_iovlen = count};
 
+    if (!is_still_ours(link))
+        return -1;
     if (link->is_socket)
         return outcome(TEMP_FAILURE_RETRY(sendmsg(link->fd, &packet, MSG_NOSIGNAL)));
     return outcome(TEMP_FAILURE_RETRY(writev(link->fd, pieces, (int)count)));
@@ -77,5 +90,7 @@ ssize_t link_send(const struct link *link, struct iovec pieces[], size_t count)
 
 ssize_t link_receive(const struct link *link, void *buffer, size_t size)
 {
+    if (!is_still_ours(link))
+        return -1;
     return outcome(TEMP_FAILURE_RETRY(read(link->fd, buffer, size)));
 }

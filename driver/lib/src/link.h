@@ -9,6 +9,8 @@
 struct link {
     int fd; /* -1 when closed. */
     bool is_socket;
+    dev_t device; /* With `inode`, the file that `fd` was opened on. */
+    ino_t inode;
 };
 
 /* Sets errno on failure. */

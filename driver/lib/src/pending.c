@@ -51,6 +51,7 @@ void pending_disconnect(curvecard *card, int status)
     link_close(&card->link);
     card->abandoned = 0;
     card->identified = false;
+    card->timed_out = false;
 }
 
 static size_t gather_packet(curvecard_job *job, struct iovec records[RECORDS_PER_PACKET])
@@ -166,8 +167,6 @@ void pending_expire(curvecard *card)
 
     while (!TAILQ_EMPTY(&card->pending) && pending_deadline_ms(card) <= now) {
         pending_abandon(card, TAILQ_FIRST(&card->pending), CURVECARD_E_TIMEOUT);
-        /* With nothing left to lose, start afresh: the card may have been replaced. */
-        if (TAILQ_EMPTY(&card->pending))
-            pending_disconnect(card, CURVECARD_E_TIMEOUT);
+        card->timed_out = true;
     }
 }
