@@ -1,7 +1,6 @@
 #include "curve.h"
 
 #include <stdatomic.h>
-#include <string.h>
 
 #include <openssl/err.h>
 #include <openssl/objects.h>
@@ -41,13 +40,24 @@ static const struct curve *add_curve(int nid)
     return curve;
 }
 
+static bool is_called(const struct curve *curve, const char *name)
+{
+    const char *nist_name = EC_curve_nid2nist(curve->nid);
+
+    return OPENSSL_strcasecmp(name, curve->name) == 0 ||
+           (nist_name && OPENSSL_strcasecmp(name, nist_name) == 0);
+}
+
 const struct curve *curve_named(const char *name)
 {
+    const char *own_name;
     int nid;
 
     for (const struct curve *curve = known_curves; curve; curve = curve->next)
-        if (strcmp(curve->name, name) == 0)
+        if (is_called(curve, name))
             return curve;
-    nid = OBJ_sn2nid(name);
-    return OSSL_EC_curve_nid2name(nid) ? add_curve(nid) : &unnamed;
+    nid = curvecard_curve_nid(name);
+    if (!(own_name = OSSL_EC_curve_nid2name(nid)))
+        return &unnamed;
+    return OPENSSL_strcasecmp(name, own_name) == 0 ? add_curve(nid) : curve_named(own_name);
 }

@@ -7,6 +7,8 @@
 /* Room for a coordinate or a scalar of any curve that OpenSSL accepts. */
 #define NUMBER_BYTES ((OPENSSL_ECC_MAX_FIELD_BITS + 8) / 8)
 
+#define CURVE_NAME_BYTES 64
+
 struct curve {
     int nid;
     const char *name;
@@ -16,7 +18,8 @@ struct curve {
     const struct curve *next;
 };
 
-/* Never NULL: one entry stands for all the curves that have no name in OpenSSL. */
+/* Takes NIST's names too. Never NULL: one entry stands for all the curves that have no name in
+ * OpenSSL. */
 const struct curve *curve_named(const char *name);
 
 #endif

@@ -52,7 +52,7 @@ static bool fetch(const struct key *key, OSSL_PARAM *param)
 
 const struct curve *key_curve(const struct key *key)
 {
-    char name[64];
+    char name[CURVE_NAME_BYTES];
     OSSL_PARAM param = OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, name, sizeof(name));
 
     return curve_named(fetch(key, &param) ? name : "");

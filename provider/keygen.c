@@ -15,6 +15,7 @@ struct keygen {
     void *parameters; /* Makes a key that has all but the key pair, for the card to complete. */
     void *whole;      /* Makes what the caller selected. */
     bool wants_pair;
+    bool unserved; /* Known early, it spares a prime curve the making of `parameters`. */
 };
 
 void keygen_cleanup(void *context)
@@ -37,11 +38,11 @@ void *keygen_init(void *provider, int selection, const OSSL_PARAM params[])
     *keygen = (struct keygen){
         .provider = provider,
         .parameters =
-            software.keymgmt.gen_init(software.provctx, OSSL_KEYMGMT_SELECT_ALL_PARAMETERS, params),
-        .whole = software.keymgmt.gen_init(software.provctx, selection, params),
+            software.keymgmt.gen_init(software.provctx, OSSL_KEYMGMT_SELECT_ALL_PARAMETERS, NULL),
+        .whole = software.keymgmt.gen_init(software.provctx, selection, NULL),
         .wants_pair = selection & OSSL_KEYMGMT_SELECT_KEYPAIR,
     };
-    if (keygen->parameters && keygen->whole)
+    if (keygen->parameters && keygen->whole && keygen_set_params(keygen, params))
         return keygen;
     keygen_cleanup(keygen);
     return NULL;
@@ -52,14 +53,21 @@ int keygen_set_template(void *context, void *template)
     struct keygen *keygen = context;
     const struct key *key = template;
 
-    return key && software.keymgmt.gen_set_template(keygen->parameters, key->software) &&
+    if (!key)
+        return 0;
+    keygen->unserved = !key_curve(key)->for_card;
+    return software.keymgmt.gen_set_template(keygen->parameters, key->software) &&
            software.keymgmt.gen_set_template(keygen->whole, key->software);
 }
 
 int keygen_set_params(void *context, const OSSL_PARAM params[])
 {
     struct keygen *keygen = context;
+    const OSSL_PARAM *group = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_GROUP_NAME);
+    char name[CURVE_NAME_BYTES];
 
+    if (group && OSSL_PARAM_get_utf8_string(group, &(char *){name}, sizeof(name)))
+        keygen->unserved = !curve_named(name)->for_card;
     return software.keymgmt.gen_set_params(keygen->parameters, params) &&
            software.keymgmt.gen_set_params(keygen->whole, params);
 }
@@ -122,8 +130,9 @@ static bool draw_scalar(BIGNUM *scalar, const BIGNUM *order)
     return ok;
 }
 
-static enum outcome generate_on_card(struct key *key, const struct curve *curve)
+static enum outcome generate_on_card(struct key *key)
 {
+    const struct curve *curve = key_curve(key);
     uint8_t point[POINT_BYTES] = {POINT_CONVERSION_UNCOMPRESSED};
     enum outcome outcome = SOFTWARE_FAULT;
     BIGNUM *scalar;
@@ -145,22 +154,31 @@ static enum outcome generate_on_card(struct key *key, const struct curve *curve)
     return outcome;
 }
 
-void *keygen_generate(void *context, OSSL_CALLBACK *callback, void *argument)
+static struct key *generate_in_software(const struct keygen *keygen, void *generator)
+{
+    return key_wrap(keygen->provider, software.keymgmt.gen(generator, NULL, NULL));
+}
+
+/* EC key generation has no progress to report, here or in the default provider. */
+void *keygen_generate(void *context, OSSL_CALLBACK *progress, void *argument)
 {
     const struct keygen *keygen = context;
-    const struct provider *provider = keygen->provider;
-    struct key *key =
-        key_wrap(provider, software.keymgmt.gen(keygen->parameters, callback, argument));
-    const struct curve *curve;
-    enum outcome outcome;
+    enum outcome outcome = SOFTWARE_CURVE;
+    struct key *key = NULL;
 
-    if (!key || !keygen->wants_pair)
-        return key;
-    curve = key_curve(key);
-    outcome = generate_on_card(key, curve);
-    counters_add(provider->counters, curve, OPERATION_KEYGEN, outcome);
-    if (!needs_software(outcome))
-        return key;
-    key_release(key);
-    return key_wrap(provider, software.keymgmt.gen(keygen->whole, callback, argument));
+    (void)progress, (void)argument;
+    if (!keygen->wants_pair)
+        return generate_in_software(keygen, keygen->whole);
+    if (!keygen->unserved) {
+        if (!(key = generate_in_software(keygen, keygen->parameters)))
+            return NULL;
+        outcome = generate_on_card(key);
+    }
+    if (needs_software(outcome)) {
+        key_release(key);
+        key = generate_in_software(keygen, keygen->whole);
+    }
+    if (key)
+        counters_add(keygen->provider->counters, key_curve(key), OPERATION_KEYGEN, outcome);
+    return key;
 }

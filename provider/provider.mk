@@ -34,4 +34,5 @@ $(BUILD)/provider/%/curvecard.so: $(PROVIDER_SOURCES) $(LIBCURVECARD_SOURCES) $(
 
 $(BUILD)/provider/%/client: $(PROVIDER_CLIENT_SOURCES) $(wildcard host-tests/provider/client/*.h)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -D_GNU_SOURCE $(PROVIDER_SANITIZE_$*) $(LDFLAGS) $(filter %.c,$^) -lcrypto -o $@
+	$(CC) $(CFLAGS) -D_GNU_SOURCE $(PROVIDER_SANITIZE_$*) $(LDFLAGS) $(filter %.c,$^) \
+		-lssl -lcrypto -o $@

@@ -1,7 +1,7 @@
 """Runs a program in our place: it gets our descriptors and signals, and we get its status."""
 
-import os
 import signal
+import subprocess
 from collections.abc import Mapping, Sequence
 
 import click
@@ -16,7 +16,6 @@ _PASSED_ON = {
     signal.SIGALRM,
     signal.SIGWINCH,
 }
-_IGNORED_BY_PYTHON = {signal.SIGPIPE, signal.SIGXFSZ}
 
 # The shell's conventions.
 _CANNOT_EXECUTE = 126
@@ -30,21 +29,24 @@ def run(argv: Sequence[str], environment: Mapping[str, str]) -> int:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     callers_mask = signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
     try:
-        pid = os.posix_spawnp(
-            argv[0], [*argv], environment, setsigmask=callers_mask, setsigdef=_IGNORED_BY_PYTHON
+        process = subprocess.Popen(
+            argv,
+            env=environment,
+            close_fds=False,
+            preexec_fn=lambda: signal.pthread_sigmask(signal.SIG_SETMASK, callers_mask),
         )
-    except (FileNotFoundError, ValueError):  # The latter is for an empty name.
+    except FileNotFoundError:
         click.echo(f"Error: {argv[0]}: command not found", err=True)
         return _NOT_FOUND
     except OSError as error:
         click.echo(f"Error: {argv[0]}: {error.strerror}", err=True)
         return _CANNOT_EXECUTE
 
-    while not (ending := os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG)):
+    while (status := process.poll()) is None:
         received = signal.sigwaitinfo(awaited)
         if received.si_signo in _PASSED_ON and not _reached_whole_group(received):
-            os.kill(pid, received.si_signo)
-    return ending.si_status + (0 if ending.si_code == os.CLD_EXITED else _KILLED_BY_SIGNAL)
+            process.send_signal(received.si_signo)
+    return status if status >= 0 else _KILLED_BY_SIGNAL - status
 
 
 def _reached_whole_group(received: signal.struct_siginfo) -> bool:

@@ -19,6 +19,7 @@ command_fn command_derive; /* CURVE PRIVATE POINT checked|unchecked ROOM OPTION.
 command_fn command_recheck; /* CURVE PRIVATE POINT POINT: checks one, derives with the other */
 command_fn command_encode;  /* CURVE PRIVATE POINT: prints every encoding of the key */
 command_fn command_use;     /* CURVE OPTION...: makes a key, and prints what it is good for */
+command_fn command_group;   /* NAME: prints it if libssl has such a group */
 command_fn command_fork;    /* CURVE POINT: exchanges in a parent, a child and a grandchild */
 command_fn command_threads; /* CURVE POINT COUNT: exchanges in threads */
 command_fn command_daemon;  /* CURVE POINT: exchanges in a child that reuses every descriptor */

@@ -15,7 +15,7 @@ static const struct {
     {"keygen", command_keygen},   {"check", command_check},     {"derive", command_derive},
     {"recheck", command_recheck}, {"encode", command_encode},   {"use", command_use},
     {"fork", command_fork},       {"threads", command_threads}, {"daemon", command_daemon},
-    {"reload", command_reload},
+    {"reload", command_reload},   {"group", command_group},
 };
 
 static bool run(char *line)

@@ -4,6 +4,7 @@
 #include <openssl/ec.h>
 #include <openssl/encoder.h>
 #include <openssl/err.h>
+#include <openssl/ssl.h>
 #include <openssl/x509.h>
 
 #include "client.h"
@@ -124,5 +125,18 @@ bool command_use(char **words)
     print_uses(key);
     print_encodings(key, false);
     EVP_PKEY_free(key);
+    return true;
+}
+
+bool command_group(char **words)
+{
+    SSL_CTX *context = SSL_CTX_new(TLS_method());
+
+    if (!context)
+        return false;
+    if (SSL_CTX_set1_groups_list(context, words[0]))
+        puts(words[0]);
+    ERR_clear_error();
+    SSL_CTX_free(context);
     return true;
 }
