@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from curvecard_abi import ABI, Config
 from curvecard_asm.isa import ISA
 
+_KEYWORD_MEMBERS = {"config": "config_name", "program": "program_id"}
+
 
 def _package(name: str, source: str, lines: Iterable[str]) -> str:
     body = "".join(f"  {line}\n" for line in "\n".join(lines).splitlines())
@@ -22,6 +24,7 @@ def _constants(name: str, bits: int, values: Mapping[str, int]) -> Iterable[str]
     yield f"typedef logic [{bits - 1}:0] {name}_t;"
     for key, value in values.items():
         yield f"localparam {name}_t {name.upper()}_{key.upper()} = {bits}'d{value};"
+    yield f"localparam int {name.upper()}_COUNT = {len(values)};"
 
 
 def abi_package() -> str:
@@ -29,9 +32,9 @@ def abi_package() -> str:
     for name, enum in ABI.enums.items():
         lines += _constants(name, enum.bits, {key: enum[key] for key in enum.values})
     for name, struct in ABI.structs.items():
-        # A packed struct starts at its most significant member; `config` is a keyword.
+        # A packed struct starts at its most significant member.
         members = "".join(
-            f"  logic [{8 * m.bytes - 1}:0] {m.name.replace('config', 'config_name')};\n"
+            f"  logic [{8 * m.bytes - 1}:0] {_KEYWORD_MEMBERS.get(m.name, m.name)};\n"
             for m in reversed(struct.members)
         )
         lines.append(f"typedef struct packed {{\n{members}}} {name}_t;")
@@ -50,7 +53,6 @@ def isa_package() -> str:
     lines += _constants("op", ISA.fields["opcode"].bits, opcodes)
     for name, table in ("cond", ISA.conditions), ("fd", ISA.field_registers):
         lines += _constants(name, ISA.fields[name].bits, {k: v.value for k, v in table.items()})
-        lines.append(f"localparam int {name.upper()}_COUNT = {len(table)};")
 
     # One bit per opcode, so that the decoder learns each instruction's operands from the ISA.
     def opcode_set(name: str, members: Iterable[int]) -> None:

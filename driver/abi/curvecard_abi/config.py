@@ -8,7 +8,7 @@ from pathlib import Path
 from curvecard_abi.spec import ABI
 
 _LIMITS = {
-    "width": (256, 576),
+    "width": (256, 640),
     "engines": (1, 64),
     "contexts": (1, 8),
     "registers": (16, 32),
@@ -67,10 +67,10 @@ def _checked(name: str, raw: dict[str, object]) -> Config:
             raise ValueError(f"'{key}' must be a whole number from {low} to {high}")
         if key in _POWERS_OF_TWO and value.bit_count() != 1:
             raise ValueError(f"'{key}' must be a power of two")
-        if key == "width" and value % ABI["digit_bits"]:
-            raise ValueError(f"'width' must be a multiple of {ABI['digit_bits']}")
+        if key == "width" and value % (beat_bits := 8 * ABI["beat_bytes"]):
+            raise ValueError(f"'width' must be a multiple of {beat_bits}")
     for key, known in ("units", [*ABI.enums["unit"].values]), ("named_fields", [*ABI.named_fields]):
         value = raw[key]
-        if not isinstance(value, list) or any(item not in known for item in value):
-            raise ValueError(f"'{key}' must be a list out of {', '.join(known)}")
+        if not isinstance(value, list) or not value or any(item not in known for item in value):
+            raise ValueError(f"'{key}' must list one or more of {', '.join(known)}")
     return Config(name=name, **raw)  # type: ignore[arg-type]

@@ -1,0 +1,158 @@
+// One job's place in an engine. It offers its instructions in order, one every second cycle at
+// most: a cycle to test the interlocks, and a cycle to win an issue slot.
+module cc_context
+  import cc_abi_pkg::*;
+  import cc_control_pkg::*;
+  import cc_datapath_pkg::*;
+  import cc_isa_pkg::*;
+#(
+    parameter int OWNER = 0
+) (
+    input logic clk_i,
+    input logic rst_i,
+
+    output logic       free_o,
+    input  admission_t admission_i,
+    output logic       done_o,
+    output outcome_t   outcome_o,
+    input  logic       sent_i,
+    output logic       dirty_o,
+    input  logic       wiped_i,
+
+    output logic     fetch_request_o,
+    output fetch_t   fetch_o,
+    input  logic     fetch_grant_i,
+    output logic     flush_o,
+    input  logic     fetched_valid_i,
+    input  fetched_t fetched_i,
+
+    output request_t   request_o,
+    output operation_t operation_o,
+    input  logic       issue_i,
+
+    input retire_t     retire_i,
+    input bit_report_t bit_report_i,
+    input report_t     report_i,
+    input reply_t      reply_i
+);
+  logic running, enable, entering, stop, head_valid, ready, multiplies;
+  logic execute_q, holds_q;
+  status_t flow_status;
+  field_t field;
+  fetched_t head;
+  runner_e runner;
+  resources_t busy;
+  code_address_t resume;
+  loop_t loop;
+  value_t round;
+  logic [COND_COUNT-1:0] conditions;
+  logic [(1<<COND_BITS)-1:0] all_conditions;
+
+  cc_job_state #(
+      .OWNER(OWNER)
+  ) u_state (
+      .clk_i,
+      .rst_i,
+      .admission_i,
+      .reply_i,
+      .stop_i(stop),
+      .status_i(flow_status),
+      .settled_i(busy == '0),
+      .sent_i,
+      .wiped_i,
+      .dirty_o,
+      .free_o,
+      .running_o(running),
+      .done_o,
+      .field_o(field),
+      .status_o(outcome_o.status),
+      .cycles_o(outcome_o.cycles)
+  );
+
+  cc_prefetch u_prefetch (
+      .clk_i,
+      .flush_i(flush_o),
+      .resume_i(resume),
+      .loop_i(loop),
+      .request_o(fetch_request_o),
+      .fetch_o,
+      .grant_i(fetch_grant_i),
+      .fetched_valid_i,
+      .fetched_i,
+      .head_valid_o(head_valid),
+      .head_o(head),
+      .pop_i(issue_i || execute_q)
+  );
+
+  cc_flow #(
+      .OWNER(OWNER)
+  ) u_flow (
+      .clk_i,
+      .running_i(running),
+      .admission_i,
+      .reply_i,
+      .head_i(head),
+      .holds_i(holds_q),
+      .issue_i,
+      .execute_i(execute_q),
+      .enable_o(enable),
+      .entering_o(entering),
+      .flush_o,
+      .resume_o(resume),
+      .loop_o(loop),
+      .round_o(round),
+      .stop_o(stop),
+      .status_o(flow_status),
+      .output_count_o(outcome_o.output_count),
+      .first_output_o(outcome_o.first_output)
+  );
+
+  cc_scoreboard #(
+      .OWNER(OWNER)
+  ) u_scoreboard (
+      .clk_i,
+      .clear_i(dirty_o),
+      .issue_i,
+      .decoded_i(head.decoded),
+      .retire_i,
+      .bit_report_i,
+      .report_i,
+      .busy_o(busy),
+      .conditions_o(conditions)
+  );
+
+  always_comb begin
+    all_conditions = $bits(all_conditions)'(conditions);
+    all_conditions[COND_NOT_MZ] = !all_conditions[COND_MZ];
+    all_conditions[COND_NAMED] = field.path[NAMED];
+    all_conditions[COND_ALWAYS] = 1'b1;
+  end
+
+  assign runner = entering ? BY_CONTEXT : head.decoded.runner;
+  assign multiplies = runner == BY_MULTIPLIER || (runner == BY_SQUARER && !field.path[NAMED]);
+  assign ready = enable && head_valid && (head.decoded.needs & busy) == '0 && !execute_q;
+
+  always_ff @(posedge clk_i) begin
+    holds_q <= all_conditions[head.decoded.cond];
+    execute_q <= ready && runner == BY_CONTEXT;
+    request_o <= '{
+        multiplier: multiplies ? field.path : '0,
+        alu: runner inside {BY_ALU, BY_SQUARER} && !multiplies,
+        divider: runner == BY_DIVIDER
+    };
+    if (!ready || issue_i) request_o <= '0;
+  end
+
+  always_comb begin
+    operation_o = '{owner: context_t'(OWNER), field: field, action: head.decoded.action};
+    if (head.decoded.selects) begin
+      if (holds_q) operation_o.action.read_b = head.decoded.action.read_a;
+      else operation_o.action.read_a = head.decoded.action.read_b;
+    end
+    if (head.decoded.action.sink == TO_KEY_BIT) operation_o.action.value = round;
+    if (request_o.multiplier != '0) begin
+      operation_o.action.alu  = ALU_NONE;
+      operation_o.action.sink = TO_MULTIPLIER;
+    end
+  end
+endmodule

@@ -1,0 +1,75 @@
+// The code memory and the decoder, which the contexts share: one instruction a cycle.
+module cc_fetch
+  import cc_config_pkg::*;
+  import cc_control_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_i,
+
+    input logic          code_write_i,
+    input code_address_t code_address_i,
+    input instruction_t  code_data_i,
+
+    input  contexts_t request_i,
+    input  fetch_t    fetch_i  [CONTEXTS],
+    output contexts_t grant_o,
+    input  contexts_t flush_i,              // drops the context's fetches that are under way
+    output contexts_t valid_o,
+    output fetched_t  fetched_o
+);
+  localparam int STAGES = 3;
+
+  contexts_t valid_q[STAGES];
+  fetch_t chosen, fetch_q[STAGES];
+  instruction_t word, word_q;
+  decoded_t decoded;
+
+  cc_arbiter #(
+      .N(CONTEXTS)
+  ) u_arbiter (
+      .clk_i,
+      .rst_i,
+      .request_i,
+      .grant_o,
+      .served_i(grant_o)
+  );
+
+  always_comb begin
+    chosen = '0;
+    for (int i = 0; i < CONTEXTS; i++) if (grant_o[i]) chosen |= fetch_i[i];
+  end
+
+  cc_ram #(
+      .BITS($bits(instruction_t)),
+      .ADDRESS_BITS($bits(code_address_t))
+  ) u_code (
+      .clk_i,
+      .write_i(code_write_i),
+      .write_address_i(code_address_i),
+      .write_data_i(code_data_i),
+      .read_address_i(fetch_q[0].address),
+      .read_data_o(word)
+  );
+
+  cc_decoder u_decoder (
+      .word_i(word_q),
+      .decoded_o(decoded)
+  );
+
+  always_ff @(posedge clk_i) begin
+    valid_q[0] <= grant_o & ~flush_i;
+    fetch_q[0] <= chosen;
+    for (int stage = 1; stage < STAGES; stage++) begin
+      valid_q[stage] <= valid_q[stage-1] & ~flush_i;
+      fetch_q[stage] <= fetch_q[stage-1];
+    end
+    word_q <= word;
+
+    valid_o <= valid_q[STAGES-1] & ~flush_i;
+    fetched_o <= '{
+        decoded: decoded,
+        next_address: fetch_q[STAGES-1].address + 1'b1,
+        closes_loop: fetch_q[STAGES-1].closes_loop
+    };
+  end
+endmodule

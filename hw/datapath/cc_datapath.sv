@@ -1,0 +1,161 @@
+// The register file, the three buses and the units on them. cc_datapath_pkg has the stages.
+module cc_datapath
+  import cc_datapath_pkg::*;
+  import cc_isa_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_i,
+
+    // At issue.
+    input  operation_t operation_i,
+    input  logic       multiply_i,          // the operation's sink, known sooner
+    input  logic       divide_i,            // likewise
+    input  paths_t     multiplier_wanted_i,
+    output paths_t     multiplier_ready_o,
+    output logic       result_claimed_o,    // only the multiplier may be issued to
+    output logic       divider_ready_o,
+    output service_t   divider_service_o,
+    input  logic       divider_served_i,
+
+    // Stage 1.
+    input  word_t   operand_i,
+    output logic    operand_taken_o,
+    output retire_t retire_o,
+
+    // Stage 2.
+    output logic  output_valid_o,
+    output word_t output_o,
+
+    output bit_report_t bit_report_o,
+    output report_t     report_o,
+    output logic        multiplier_working_o
+);
+  /* verilator lint_off UNUSEDSIGNAL */
+  operation_t [3:0] stage_q;
+  /* verilator lint_on UNUSEDSIGNAL */
+  retire_t write_q[1:3];
+  retire_t product_retire;
+  location_t destination, read_location[2];
+  word_t read_data[2];
+  word_t a_q, b_q, result_q, alu_result, product, quotient;
+  logic load_fold_q, load_quotient_q, load_operands_q, load_modulus_q;
+
+  assign destination = '{owner: operation_i.owner, slot: operation_i.action.write};
+
+  always_ff @(posedge clk_i) begin
+    stage_q[0] <= operation_i;
+    for (int stage = 1; stage < 4; stage++) stage_q[stage] <= stage_q[stage-1];
+
+    write_q[1] <= product_retire.valid ? product_retire : '{
+        valid: stage_q[0].action.sink inside {TO_SLOT, TO_FIELD},
+        location: '{owner: stage_q[0].owner, slot: stage_q[0].action.write}
+    };
+    write_q[2] <= write_q[1];
+    write_q[3] <= write_q[2];
+
+    if (rst_i) stage_q[0].action.sink <= TO_NOWHERE;
+  end
+
+  assign retire_o = write_q[1];
+
+  assign read_location[0] = '{owner: stage_q[0].owner, slot: stage_q[0].action.read_a};
+  assign read_location[1] = '{owner: stage_q[0].owner, slot: stage_q[0].action.read_b};
+
+  cc_register_file u_register_file (
+      .clk_i,
+      .write_i(write_q[3].valid),
+      .write_location_i(write_q[3].location),
+      .write_data_i(result_q),
+      .read_location_i(read_location),
+      .read_data_o(read_data)
+  );
+
+  function automatic logic loads(fd_t register);
+    return stage_q[1].action.sink == TO_FIELD && stage_q[1].action.write == field_slot(register);
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    case (stage_q[1].action.a_source)
+      A_READ:     a_q <= read_data[0];
+      A_QUOTIENT: a_q <= quotient;
+      default:    a_q <= '0;
+    endcase
+    case (stage_q[1].action.b_source)
+      B_READ:    b_q <= read_data[1];
+      B_OPERAND: b_q <= operand_i;
+      B_VALUE:   b_q <= word_t'(stage_q[1].action.value);
+      default:   b_q <= '0;
+    endcase
+    load_fold_q <= loads(FD_RF);
+    load_quotient_q <= loads(FD_RQ);
+    load_operands_q <= stage_q[1].action.sink == TO_DIVIDER;
+    load_modulus_q <= stage_q[1].action.sink == TO_MODULUS;
+    output_valid_o <= stage_q[1].action.sink == TO_OUTPUT;
+
+    result_q <= alu_result | product;
+  end
+
+  assign operand_taken_o = stage_q[1].action.b_source == B_OPERAND;
+  assign output_o = b_q;
+
+  cc_alu u_alu (
+      .clk_i,
+      .function_i(stage_q[1].action.alu),
+      .named_i(stage_q[1].field.named),
+      .a_i(a_q),
+      .b_i(b_q),
+      .result_o(alu_result)
+  );
+
+  cc_multiplier u_multiplier (
+      .clk_i,
+      .rst_i,
+      .wanted_i(multiplier_wanted_i),
+      .ready_o(multiplier_ready_o),
+      .start_i(multiply_i),
+      .field_i(operation_i.field),
+      .destination_i(destination),
+      .a_i(a_q),
+      .b_i(b_q),
+      .load_fold_i(load_fold_q),
+      .load_quotient_i(load_quotient_q),
+      .constant_owner_i(stage_q[2].owner),
+      .claim_o(result_claimed_o),
+      .retire_o(product_retire),
+      .result_o(product),
+      .working_o(multiplier_working_o)
+  );
+
+  cc_divider u_divider (
+      .clk_i,
+      .rst_i,
+      .ready_o(divider_ready_o),
+      .start_i(divide_i),
+      .field_i(operation_i.field),
+      .destination_i(destination),
+      .service_o(divider_service_o),
+      .served_i(divider_served_i),
+      .quotient_o(quotient),
+      .quotient_taken_i(stage_q[1].action.a_source == A_QUOTIENT),
+      .load_operands_i(load_operands_q),
+      .load_modulus_i(load_modulus_q),
+      .a_i(a_q),
+      .b_i(b_q)
+  );
+
+  cc_reports u_reports (
+      .clk_i,
+      .early_operation_i(stage_q[2]),
+      .a_i(a_q),
+      .operation_i(stage_q[3]),
+      .result_i(result_q),
+      .bit_report_o,
+      .report_o
+  );
+
+`ifndef SYNTHESIS
+  // Two results on the bus at once would mix two jobs' secrets.
+  assert property (@(posedge clk_i) disable iff (rst_i)
+      product_retire.valid |-> stage_q[0].action.alu == ALU_NONE);
+`endif
+endmodule

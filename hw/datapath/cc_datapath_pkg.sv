@@ -1,0 +1,124 @@
+// What the control path asks of the datapath, and what it hears back.
+//
+// An operation is issued in one cycle and then never stalls:
+//   stage 0  the register file has its addresses
+//   stage 1  the register file answers
+//   stage 2  the operands are on buses A and B
+//   stage 3  the ALU's result is on the result bus, and is written at the end of the cycle
+//   stage 4  flags, loop counts and field words reach the context
+package cc_datapath_pkg;
+  import cc_abi_pkg::*;
+  import cc_config_pkg::*;
+  import cc_isa_pkg::*;
+
+  function automatic int index_bits(int count);
+    return count > 1 ? $clog2(count) : 1;
+  endfunction
+
+  localparam int DIGITS = WIDTH / DIGIT_BITS;
+
+  // A context's slots in the register file: registers, then field registers, then data memory.
+  localparam int FIELD_BASE = REGISTERS;
+  localparam int DATA_BASE = FIELD_BASE + FD_COUNT;
+  localparam int SLOTS = DATA_BASE + DATA_WORDS;
+
+  typedef logic [WIDTH-1:0] word_t;
+  typedef logic [DIGIT_BITS-1:0] digit_t;
+  typedef logic [VALUE_BITS-1:0] value_t;
+  typedef logic [$clog2(DIGITS)-1:0] digit_index_t;
+  typedef logic [$clog2(WIDTH)-1:0] degree_t;
+  typedef logic [index_bits(CONTEXTS)-1:0] context_t;
+  typedef logic [$clog2(SLOTS)-1:0] slot_t;
+  typedef logic [PATH_COUNT-1:0] paths_t;
+
+  localparam int NAMED = int'(PATH_NAMED);
+  localparam int DENSE = int'(PATH_DENSE);
+
+  function automatic slot_t field_slot(fd_t register);
+    return slot_t'(FIELD_BASE + int'(register));
+  endfunction
+
+  function automatic word_t low_ones(int count);
+    return ~({WIDTH{1'b1}} << count);
+  endfunction
+
+  typedef struct packed {
+    context_t owner;
+    slot_t    slot;
+  } location_t;
+
+  // A decoded field word.
+  typedef struct packed {
+    paths_t                 path;       // one-hot
+    logic [NAMED_COUNT-1:0] named;      // one-hot on the named path, else zero
+    digit_index_t           top_digit;
+    degree_t                degree;
+  } field_t;
+
+  typedef enum logic [1:0] {A_ZERO, A_READ, A_QUOTIENT} a_source_e;
+  typedef enum logic [1:0] {B_ZERO, B_READ, B_OPERAND, B_VALUE} b_source_e;
+
+  // A move is an addition to zero.
+  typedef enum logic [2:0] {ALU_NONE, ALU_ADD, ALU_AND, ALU_SHIFT, ALU_SQUARE} alu_e;
+
+  typedef enum logic [3:0] {
+    TO_NOWHERE,
+    TO_SLOT,        // the ALU's result
+    TO_FIELD,       // as TO_SLOT, from bus B, and the units that keep a copy hear of it
+    TO_LOOP_COUNT,  // the ALU's result
+    TO_KEY_BIT,     // the bit of bus A that `value` names
+    TO_MULTIPLIER,
+    TO_DIVIDER,
+    TO_MODULUS,     // bus B, to the divider
+    TO_OUTPUT       // bus B, to the result record
+  } sink_e;
+
+  typedef struct packed {
+    a_source_e a_source;
+    b_source_e b_source;
+    alu_e      alu;
+    sink_e     sink;
+    slot_t     read_a;
+    slot_t     read_b;
+    slot_t     write;
+    value_t    value;
+  } action_t;
+
+  // All zeros is no operation.
+  typedef struct packed {
+    context_t owner;
+    field_t   field;
+    action_t  action;
+  } operation_t;
+
+  // A unit that is not a context asks for an issue slot.
+  typedef struct packed {
+    logic       valid;
+    operation_t operation;
+  } service_t;
+
+  // Stage 1: an operation that is issued two cycles from now reads the new value.
+  typedef struct packed {
+    logic      valid;
+    location_t location;
+  } retire_t;
+
+  // Stage 3.
+  typedef struct packed {
+    logic     key;      // from BIT
+    logic     shifted;  // from SL
+    context_t owner;
+    logic     value;
+  } bit_report_t;
+
+  // Stage 4. `zero` and `odd` describe whatever was on the result bus.
+  typedef struct packed {
+    logic     zero;
+    logic     odd;
+    logic     loop_count;
+    logic     field_register;
+    logic     field_word;
+    context_t owner;
+    value_t   value;
+  } report_t;
+endpackage

@@ -1,0 +1,113 @@
+// Divides beside the multiplier, in a number of steps that only the field decides. It borrows
+// two issue slots: one to read the modulus, and one to write the quotient.
+module cc_divider
+  import cc_abi_pkg::*;
+  import cc_config_pkg::*;
+  import cc_datapath_pkg::*;
+  import cc_isa_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_i,
+
+    // At issue.
+    output logic      ready_o,
+    input  logic      start_i,
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  field_t    field_i,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  location_t destination_i,
+    output service_t  service_o,
+    input  logic      served_i,
+
+    // Stage 1.
+    output word_t quotient_o,
+    input  logic  quotient_taken_i,
+
+    // Stage 2.
+    input logic  load_operands_i,
+    input logic  load_modulus_i,
+    input word_t a_i,
+    input word_t b_i
+);
+  typedef logic [$clog2(WIDTH)+1:0] count_t;
+  typedef enum logic [1:0] {IDLE, FETCHING, STEPPING, STORING} state_e;
+
+  state_e state_q;
+  logic asking_q, stepping_q, more;
+  location_t destination_q;
+  degree_t degree_q, operand_degree_q;
+  count_t steps_left_q, delta_q;
+
+  assign more = stepping_q && steps_left_q != count_t'(1);
+
+  always_ff @(posedge clk_i) begin
+    if (served_i) asking_q <= 1'b0;
+    stepping_q <= load_modulus_i || more;
+
+    unique case (state_q)
+      IDLE: begin
+        destination_q <= destination_i;
+        degree_q <= field_i.degree;
+        // The generic paths leave values reduced to whole digits only.
+        operand_degree_q <= field_i.path[NAMED] ? field_i.degree - 1'b1 :
+            {field_i.top_digit, {$clog2(DIGIT_BITS) {1'b1}}};
+        asking_q <= start_i;
+        if (start_i) state_q <= FETCHING;
+      end
+      FETCHING: begin
+        steps_left_q <= count_t'(degree_q) + count_t'(operand_degree_q);
+        delta_q <= count_t'(degree_q) - count_t'(operand_degree_q);
+        if (load_modulus_i) state_q <= STEPPING;
+      end
+      STEPPING: begin
+        steps_left_q <= steps_left_q - 1'b1;
+        if (!more) begin
+          state_q  <= STORING;
+          asking_q <= 1'b1;
+        end
+      end
+      STORING: if (quotient_taken_i) state_q <= IDLE;
+    endcase
+
+    if (rst_i) begin
+      state_q <= IDLE;
+      asking_q <= 1'b0;
+      stepping_q <= 1'b0;
+    end
+  end
+
+  assign ready_o = state_q == IDLE;
+
+  always_comb begin
+    service_o = '0;
+    service_o.valid = asking_q;
+    service_o.operation.owner = destination_q.owner;
+    service_o.operation.action.read_b = field_slot(FD_RM);
+    service_o.operation.action.write = destination_q.slot;
+    if (state_q == STORING) begin
+      service_o.operation.action.a_source = A_QUOTIENT;
+      service_o.operation.action.alu = ALU_ADD;
+      service_o.operation.action.sink = TO_SLOT;
+    end else begin
+      service_o.operation.action.b_source = B_READ;
+      service_o.operation.action.sink = TO_MODULUS;
+    end
+  end
+
+  cc_divider_steps u_steps (
+      .clk_i,
+      .load_operands_i,
+      .load_modulus_i,
+      .step_i(stepping_q),
+      .more_i(more),
+      .clear_i(ready_o),
+      .delta_i(delta_q),
+      .a_i,
+      .b_i,
+      .quotient_o
+  );
+
+`ifndef SYNTHESIS
+  assert property (@(posedge clk_i) disable iff (rst_i) start_i |-> ready_o);
+`endif
+endmodule

@@ -1,0 +1,16 @@
+# The RTL. Packages come first, each after those that it imports.
+
+RTL_PACKAGES := hw/datapath/cc_datapath_pkg.sv hw/datapath/cc_multiplier_pkg.sv \
+	hw/control/cc_control_pkg.sv
+RTL_SOURCES := $(RTL_PACKAGES) \
+	$(filter-out $(RTL_PACKAGES),$(sort $(wildcard $(addprefix hw/,datapath/*.sv control/*.sv cluster/*.sv))))
+
+# $(call rtl_files,CONFIG)
+rtl_files = $(GEN)/cc_abi_pkg.sv $(GEN)/cc_isa_pkg.sv $(GEN)/$(1)/cc_config_pkg.sv $(RTL_SOURCES)
+
+RTL_LINTS := $(patsubst hw/configs/%.toml,lint-rtl-%,$(wildcard hw/configs/*.toml))
+LINTS += $(RTL_LINTS)
+
+.PHONY: $(RTL_LINTS)
+$(RTL_LINTS): lint-rtl-%: $(call rtl_files,%)
+	@verilator --lint-only -Wall --assert --top-module cc_cluster $^
