@@ -101,7 +101,7 @@ def _cases(curve: Curve, group: Group | None, count: int) -> list[_Case]:
         k = random.getrandbits(curve.scalar_bits)
         expected = group.multiply(k, point) if group else _point_of(curve.software_mul(k, point))
         cases.append(_Case(curve, k, point, expected))
-        if expected and expected[0] != 0:  # The card refuses the point of order two.
+        if expected and expected[0] != 0:  # There is no way on from the point of order two.
             point = expected
     return cases
 

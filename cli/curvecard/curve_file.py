@@ -62,7 +62,8 @@ def _parse(data: bytes) -> CurveFile:
     if b"\0" in data:
         raise ValueError("this is not UTF-8 text: save it as UTF-8, or convert DER to PEM")
     # Only comments can hold anything but ASCII, so their encoding does not matter.
-    text = "\n".join(line.strip() for line in data.decode("utf-8-sig", "replace").splitlines())
+    lines = b"".join(line.strip() + b"\n" for line in data.splitlines())
+    text = lines.decode("utf-8-sig", "replace")
     return _parse_pem(text) if re.search("(?m)^-----BEGIN ", text) else _parse_toml(text)
 
 
@@ -70,7 +71,7 @@ def _parse_pem(text: str) -> CurveFile:
     if "-----BEGIN EC PARAMETERS-----" not in text:
         raise ValueError("this PEM file has no EC PARAMETERS block")
     try:
-        group = libcrypto.Group.from_pem(re.sub("\n+", "\n", text + "\n").encode())
+        group = libcrypto.Group.from_pem(re.sub("\n+", "\n", text).encode())
     except libcrypto.OpenSslError as error:
         raise ValueError(f"bad EC PARAMETERS: {error}") from error
     if group.is_prime:
@@ -129,7 +130,7 @@ def _name(table: dict[str, object]) -> str | None:
     if name is None or (isinstance(name, str) and re.fullmatch(r"(?a)\w[\w.-]{0,62}", name)):
         return name
     raise ValueError(
-        "'name' must be 1 to 63 letters, digits, '_', '.' or '-', the last two not first"
+        "'name' must be 1 to 63 ASCII letters, digits, '_', '.' or '-', the last two not first"
     )
 
 

@@ -35,7 +35,7 @@ void point_store(const curvecard_curve *curve, const struct point *point, uint8_
 bool point_is_on_curve(const curvecard_curve *curve, const struct point *point);
 /* Finds a point with this x, which is not zero. */
 bool point_lift(const curvecard_curve *curve, bits x, struct point *point);
-/* In constant time; point->x is not zero. Returns false if the result is infinity. */
+/* In time that does not depend on k. Returns false if the result is infinity. */
 bool point_multiply(const curvecard_curve *curve, bits k, unsigned k_bits,
                     const struct point *point, struct point *result);
 bool point_has_curve_order(const curvecard_curve *curve, const struct point *point);

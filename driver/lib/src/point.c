@@ -107,6 +107,10 @@ bool point_multiply(const curvecard_curve *curve, bits k, unsigned k_bits,
 {
     struct projective pair[2];
 
+    if (bits_is_zero(point->x)) { /* Its order is two, and the ladder's formulas fail. */
+        *result = *point;
+        return bits_get(k, 0);
+    }
     ladder(curve, k, k_bits, point->x, pair);
     struct point usual = recover(&curve->field, pair, point);
     bool is_negative = bits_is_zero(pair[1].z);

@@ -3,10 +3,8 @@
 
 static bool is_in_subgroup(const curvecard_curve *curve, const struct point *point)
 {
-    if (bits_is_zero(point->x))
-        return false;
     if (curve->proof == PROOF_TRACE)
-        return !field_trace(&curve->field, bits_xor(point->x, curve->a));
+        return !bits_is_zero(point->x) && !field_trace(&curve->field, bits_xor(point->x, curve->a));
     return curve->proof == PROOF_NONE || point_has_curve_order(curve, point);
 }
 

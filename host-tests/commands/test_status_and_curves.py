@@ -1,0 +1,46 @@
+import hashlib
+import json
+
+from curvecard import paths
+from curvecard_abi import ABI
+from reference.named_curves import binary_curve_names
+
+
+def test_status_counts_jobs(curvecard, start_card):
+    device = start_card("paper").path
+    curvecard("mul", "--curve", "B-163", stdin="1 2 3\n", device=device)
+    (report,) = json.loads(curvecard("status", "--json", device=device).stdout)
+    words = paths.MICROCODE.read_bytes()[ABI.structs["image_header"].size :]
+    expected = {
+        "device": str(device),
+        "virtual": True,
+        "config": "paper",
+        "microcode_hash": hashlib.sha256(words).hexdigest()[:32],
+        "contexts": 1,
+        "units": ["binary"],
+        "named_fields": ["sect163", "sect193", "sect233"],
+        "jobs": 1,
+        "failed_jobs": 1,
+    }
+    assert {key: report[key] for key in expected} == expected
+
+
+def test_status_without_a_card_says_that_it_started_one(curvecard):
+    done = curvecard("status", device=None)
+    report = dict(line.split(maxsplit=1) for line in done.stdout.splitlines())
+    assert (done.returncode, report["config"], report["jobs"]) == (0, "binary", "0")
+    assert "No card is present" in done.stderr
+
+
+def test_status_of_a_missing_card(curvecard):
+    done = curvecard("status", "--json", device="gone")
+    assert (done.returncode, json.loads(done.stdout)) == (1, [])
+    assert "gone: the card cannot be opened" in done.stderr
+
+
+def test_curves_lists_what_openssl_has_up_to_the_width(curvecard):
+    heading, *rows = map(str.split, curvecard("curves").stdout.splitlines())
+    table = {row[0]: dict(zip(heading, row, strict=True)) for row in rows}
+    assert list(table) == binary_curve_names()
+    assert (table["sect233r1"]["nist"], table["sect233r1"]["binary"]) == ("B-233", "named")
+    assert (table["sect239k1"]["bits"], table["sect239k1"]["paper"]) == ("239", "sparse")
