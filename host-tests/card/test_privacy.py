@@ -1,6 +1,7 @@
 """Keys reach no other user, no later job and no core file."""
 
 import os
+import random
 import stat
 import subprocess
 import sys
@@ -9,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from card.programs import Program, job
+from card.programs import Program, job, product
+from curvecard_abi import ABI
+from support.processes import is_asleep, paused, wait_until, writable_memory
 
 SECRET = int.from_bytes(b"\xa5\xc3" * 16, "little") | 1 << 255 | 1
 NOBODY = 65534
@@ -44,6 +47,33 @@ def test_a_job_can_read_nothing_of_an_earlier_one(config, client, connect, endin
             assert (result.status, result.outputs) == (ending, [SECRET] if ending == "ok" else [])
         for result in on_every_context(prober, config, job(reader)):
             assert (result.status, result.outputs) == ("ok", expected)
+
+
+def test_the_wipe_is_over_when_the_last_result_arrives(client):
+    client.ask(LEAVERS["ok"])
+    assert client.card_info()["busy_cycles"] == client.card_info()["busy_cycles"]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can read the card's memory")
+def test_an_idle_card_keeps_no_copy_of_a_job_or_a_result(card, client, connect):
+    secret = random.Random("secret").randbytes(32)
+    record = job(Program.FILL, int.from_bytes(secret, "little"))
+
+    def holds_secret():
+        with paused(card.process.pid):
+            regions = writable_memory(card.process.pid)
+            return any(half in region for region in regions for half in (secret[:16], secret[16:]))
+
+    leaver = connect()
+    leaver.send(record, *[product(delay=10_000)[0]] * 200, record)
+    leaver.receive(1)
+    assert holds_secret()
+    leaver.socket.close()
+    client.send(record.ljust(ABI["max_packet_bytes"] + 1))
+    client.send(*[record] * 20)
+    client.receive(21)
+    wait_until(lambda: is_asleep(card.process.pid))
+    assert not holds_secret()
 
 
 def test_the_socket_is_private_whatever_the_umask(start_card, image):

@@ -30,15 +30,21 @@ def has_ended(pid):
         return True
 
 
-def cpu_seconds(pid):
-    user, system = _stat(pid)[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-
 def activity(pid):
     """Changes whenever the process runs."""
     status = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return cpu_seconds(pid), [line for line in status if "ctxt_switches" in line]
+    cpu_ticks = _stat(pid)[11:13]
+    return cpu_ticks, [line for line in status if "ctxt_switches" in line]
+
+
+def writable_memory(pid):
+    """The contents of each region."""
+    with Path(f"/proc/{pid}/mem").open("rb", buffering=0) as memory:
+        for line in Path(f"/proc/{pid}/maps").read_text().splitlines():
+            span, permissions, *_ = line.split()
+            if permissions.startswith("rw"):
+                start, end = (int(address, 16) for address in span.split("-"))
+                yield os.pread(memory.fileno(), end - start, start)
 
 
 @contextmanager

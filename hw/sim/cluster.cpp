@@ -11,6 +11,7 @@ namespace
 {
 
 constexpr int RESET_CYCLES = 8;
+constexpr int DRAIN_CYCLES = 32;           // More than any pipeline is deep.
 constexpr int MAX_SETTLE_CYCLES = 100'000; // Far more than any wipe takes.
 constexpr size_t CODE_WORDS = Vcc_cluster_cc_config_pkg::CODE_WORDS;
 
@@ -101,11 +102,12 @@ void Cluster::tick(const std::optional<Beat> &job, bool result_ready)
     model_->eval();
     model_->clk_i = true;
     model_->eval();
+    cycles_to_drain_ = idle() ? std::max(cycles_to_drain_ - 1, 0) : DRAIN_CYCLES;
 }
 
 void Cluster::settle()
 {
-    for (int cycle = 0; !idle(); cycle++) {
+    for (int cycle = 0; cycles_to_drain_ > 0; cycle++) {
         if (cycle == MAX_SETTLE_CYCLES)
             throw std::logic_error("the RTL has no job, but does not go idle");
         tick(std::nullopt, false);

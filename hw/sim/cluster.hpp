@@ -39,7 +39,8 @@ class Cluster
     // One cycle. `job` goes in if job_ready(), and result() leaves if `result_ready`.
     void tick(const std::optional<Beat> &job, bool result_ready);
 
-    // With no job in flight: runs until the wiping is done.
+    // With no job in flight: runs until the wiping is done and has left the pipelines. A clock
+    // that stopped the moment idle() rose would keep the end of a job in memory.
     void settle();
 
   private:
@@ -48,4 +49,5 @@ class Cluster
 
     std::unique_ptr<VerilatedContext> context_;
     std::unique_ptr<Vcc_cluster> model_;
+    int cycles_to_drain_ = 0;
 };
