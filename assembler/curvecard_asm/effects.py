@@ -26,6 +26,7 @@ class Flow(NamedTuple):
 
 
 def flows(step: Step) -> list[Flow]:
+    """An instruction's first flow is that of its operands."""
     if step.mnemonic == DECLASSIFY:
         registers = sum(1 << number for number in step.register_names)
         return [Flow(0, registers | _flags(step.declassified_conditions))]
@@ -47,6 +48,8 @@ def flows(step: Step) -> list[Flow]:
     if step.mnemonic == "BIT":
         # KX compares this bit with the one before.
         return [Flow(reads, writes), Flow(_flags(["KB"]), _flags(["KX"]))]
+    if step.mnemonic == "LOOP":
+        return [Flow(reads, writes), Flow(0, _flags(["KB", "KX"]))]
     return [Flow(reads, writes)]
 
 

@@ -189,3 +189,8 @@ def test_more_inputs_than_a_record_holds():
 def test_an_empty_source():
     [error] = errors("# nothing")
     assert str(error) == "test.s: error: the source has no program"
+
+
+def test_a_unit_that_the_config_lacks():
+    [error] = errors("LD(0, R0) / MUL(R0, R0, R0) / END", replace(BINARY, units=[]))
+    assert error.message == "MUL needs the binary unit, which config 'binary' lacks"

@@ -66,6 +66,10 @@ SAFE = {
     ),
     "a register overwritten": f"LDI(3, R0) / {count('R0')}",
     "a flag overwritten": "SL(R0, R2) / ADD(R1, R1, R2) / BEQ(out)",
+    "an earlier loop's key bits": (
+        "LOOP(R1) / BIT(R0) / ENDLOOP / "
+        "LOOP(R1) / BIT(R1) / SQS(KX, R1, R1, R2) / BEQ(a) / a: NOP / ENDLOOP"
+    ),
     "a word overwritten": "ST(R1, key) / LD(key, RM)",
     "another call's secret": f"MOV(R0, R2) / CALL(copy) / MOV(R1, R2) / CALL(copy) / {count('R3')}",
     "unreachable code": f"JMP(out) / {count('R0')}",
