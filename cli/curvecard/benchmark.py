@@ -8,7 +8,7 @@ from curvecard.libcrypto import Group, OpenSslError
 from curvecard.library import Card, Curve, CurvecardError, Mul, Point, Result, config_name
 
 # Filling and draining the engines takes a fraction of one job for each context.
-VIRTUAL_JOBS_PER_CONTEXT = 16
+VIRTUAL_JOBS_PER_CONTEXT = 32
 REAL_JOBS_PER_CONTEXT = 256
 OPENSSL_SECONDS = 0.3
 

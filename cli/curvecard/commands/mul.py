@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from typing import IO
 
@@ -26,6 +27,8 @@ def command(curve_name: str, config: str | None, generic: bool) -> None:
     Reads lines 'k x y' in hex, and prints a line of JSON for each.
     """
     _, curve = find_curve(curve_name)
+    if sys.stdin is None:
+        raise click.ClickException("standard input is closed")
     source = click.open_file("-", encoding="utf-8-sig", errors="replace")
     failed = False
     with open_card(config, generic) as card:

@@ -88,7 +88,7 @@ TEST(a_restart_between_jobs_costs_none)
     curvecard_close(card);
 }
 
-TEST(a_card_that_stops_reading_raises_no_sigpipe)
+TEST(a_card_that_stops_reading_fails_the_job)
 {
     int listener = mock_listen();
     curvecard *card = open_card();
