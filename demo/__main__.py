@@ -13,7 +13,7 @@ from curvecard.table import echo_table
 from curvecard.virtual import virtual_card
 from demo import client, nginx
 
-CURVE, NIST_NAME = "sect233r1", "B-233"
+CURVE = "sect233r1"
 HANDSHAKES = 10
 WORKERS = 2
 
@@ -43,10 +43,10 @@ def make_handshakes(directory: Path, device: Path) -> Stats:
     launcher = [sys.executable, "-m", "curvecard", "run", "--stats", str(stats_path), "--"]
     environment = os.environ | {"CURVECARD_DEVICE": str(device)}
     with nginx.serve(directory, launcher, environment, CURVE, WORKERS) as server:
-        click.echo(f"nginx listens on {nginx.HOST}:{server.port}, with the provider loaded.\n")
+        click.echo(f"nginx listens on {nginx.HOST}:{server.port}, under `curvecard run`.\n")
         for number in range(1, HANDSHAKES + 1):
             made = client.handshake(server.port, CURVE)
-            if made.group != NIST_NAME:
+            if made.group != CURVE:
                 raise click.ClickException(f"the handshake used {made.group}, not {CURVE}")
             click.echo(f"handshake {number:2}: {CURVE}, {made.cipher}, worker {made.worker}")
     stats: Stats = json.loads(stats_path.read_text())

@@ -14,7 +14,7 @@ _PATIENCE_SECONDS = 120
 
 @dataclass(frozen=True)
 class Handshake:
-    group: str  # As OpenSSL prints it: NIST's name where there is one.
+    group: str
     cipher: str
     worker: int
 

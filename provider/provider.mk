@@ -4,7 +4,8 @@ PROVIDER := $(BUILD)/provider/curvecard.so
 PROVIDER_SOURCES := $(wildcard provider/*.c)
 PROVIDER_HEADERS := $(wildcard provider/*.h) $(LIBCURVECARD_HEADERS)
 PROVIDER_VERSION := $(shell sed -n 's/^version = //p' pyproject.toml)
-PROVIDER_CFLAGS = $(CFLAGS) $(LIBCURVECARD_INCLUDE) -D_GNU_SOURCE -DPROVIDER_VERSION='$(PROVIDER_VERSION)' -fPIC
+PROVIDER_CFLAGS = $(CFLAGS) $(LIBCURVECARD_INCLUDE) -D_GNU_SOURCE -fPIC \
+	-DPROVIDER_VERSION='$(PROVIDER_VERSION)'
 # nodelete: fork handlers and threads' exit handlers outlive OpenSSL's dlclose.
 PROVIDER_LDFLAGS = $(LDFLAGS) -shared -Wl,-z,nodelete,--version-script=provider/exports.map
 
@@ -32,7 +33,8 @@ $(BUILD)/provider/%/curvecard.so: $(PROVIDER_SOURCES) $(LIBCURVECARD_SOURCES) $(
 	$(CC) $(PROVIDER_CFLAGS) $(PROVIDER_SANITIZE_$*) $(PROVIDER_LDFLAGS) $(filter %.c,$^) \
 		$(LIBCURVECARD_LIBS) -o $@
 
+# Not position-independent, since the sanitizers fail under wide address randomisation.
 $(BUILD)/provider/%/client: $(PROVIDER_CLIENT_SOURCES) $(wildcard host-tests/provider/client/*.h)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -D_GNU_SOURCE $(PROVIDER_SANITIZE_$*) $(LDFLAGS) $(filter %.c,$^) \
-		-lssl -lcrypto -o $@
+		-no-pie -lssl -lcrypto -o $@

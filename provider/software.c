@@ -40,11 +40,17 @@ static bool bind_functions(void)
 {
     const OSSL_DISPATCH *keymgmt = find_algorithm(OSSL_OP_KEYMGMT, EC_NAMES);
     const OSSL_DISPATCH *keyexch = find_algorithm(OSSL_OP_KEYEXCH, "ECDH");
+    bool found = keymgmt && keyexch;
 
 #define BIND(operation, name, ID)                                                                  \
-    &&(software.operation.name =                                                                   \
-           OSSL_FUNC_##operation##_##name(software_function(operation, OSSL_FUNC_##ID)))
-    return keymgmt && keyexch SOFTWARE_KEYMGMT(BIND) SOFTWARE_KEYEXCH(BIND);
+    software.operation.name =                                                                      \
+        OSSL_FUNC_##operation##_##name(software_function(operation, OSSL_FUNC_##ID));              \
+    found &= software.operation.name != NULL;
+    if (found) {
+        SOFTWARE_KEYMGMT(BIND)
+        SOFTWARE_KEYEXCH(BIND)
+    }
+    return found;
 }
 
 /* The context is never freed: each thread that drew random numbers from it returns to it on exit,

@@ -60,7 +60,7 @@ def with_provider(base: Path | None, settings: Mapping[str, object]) -> bytes:
             new.setdefault(section, {})[key] = fresh_name
             return fresh_name
         if name not in old:
-            raise click.ClickException(f"{base}: {key} names [{name}], which does not exist")
+            raise click.ClickException(f"{base}: {key} names {name!r}, which is no section")
         return name
 
     modules = follow("default", "openssl_conf", "curvecard_modules")

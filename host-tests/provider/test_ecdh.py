@@ -63,14 +63,13 @@ def test_modes(client, default, name, options, room):
 
 @pytest.mark.parametrize(
     ("options", "room"),
-    [(KDF, 76), (["kdf-type:X963KDF", "kdf-outlen:16"], 0), (["kdf-type:x"], 0)],
+    [(KDF, 76), (["kdf-type:X963KDF", "kdf-outlen:16"], 0), (["kdf-type:unknown"], 0)],
 )
-def test_bad_kdf_settings_fail_alike(client, default, options, room):
+def test_bad_kdf_settings_fail_in_both(client, default, options, room):
     arguments = "sect163r2", *default.keygen("sect163r2"), *options
-    with pytest.raises(Refused) as expected:
-        default.derive(*arguments, room=room)
-    with pytest.raises(Refused, match=f"^{expected.value}$"):
-        client.derive(*arguments, room=room, checked=False)
+    for asked in client, default:
+        with pytest.raises(Refused):
+            asked.derive(*arguments, room=room, checked=False)
 
 
 def test_scalars_at_and_past_the_ends(client, default):

@@ -35,7 +35,7 @@ def handshakes(server, count):
     """Returns the workers that served them."""
     with ThreadPoolExecutor(4) as pool:
         made = list(pool.map(lambda _: client.handshake(server.port, NAME), range(count)))
-    assert {handshake.group for handshake in made} == {"B-233"}
+    assert {handshake.group for handshake in made} == {NAME}
     return {handshake.worker for handshake in made}
 
 
@@ -73,7 +73,9 @@ def test_card_killed_under_load(serve, start_card, tmp_path):
         load.result()
         handshakes(server, 1)
     counts = read_counts(tmp_path / "stats")
-    assert counts.keys() == {*exchanges(NAME, "card"), *exchanges(NAME, "no_card")}
+    # A worker that has dropped root cannot tell a dead card from one that is closed to it.
+    outcomes = {label.split()[-1] for label in counts}
+    assert {"card"} < outcomes <= {"card", "no_card", "permission"}
     assert sum(counts.values()) == 3 * 20
 
 

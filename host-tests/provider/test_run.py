@@ -186,7 +186,7 @@ def test_nested(run, tmp_path):
     ("text", "message"),
     [
         ("a = 1\nnonsense\n", "base.cnf:2: OpenSSL says: missing equal sign"),
-        ("openssl_conf = gone\n", "names [gone], which does not exist"),
+        ("openssl_conf = gone\n", "names 'gone', which is no section"),
         (
             "openssl_conf = m\n[m]\nalg_section = a\n[a]\ndefault_properties = provider != x\n",
             "default_properties has 'provider != x'",

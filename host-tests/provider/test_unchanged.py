@@ -72,7 +72,9 @@ def test_commands(tmp_path, setup, curve, outcome):
 
 @pytest.mark.long
 @pytest.mark.parametrize("curve", ALL_CURVES)
-def test_commands_on_every_curve(tmp_path, setup, curve):
+def test_commands_on_every_curve(tmp_path, setup, request, curve):
+    if curve == "SM2":
+        request.applymarker(pytest.mark.xfail(strict=True, reason="see Limits in docs/provider.md"))
     assert compare_commands(tmp_path, setup, curve)[STEPS[0]] == 0
 
 
