@@ -86,7 +86,8 @@ def timings_for_two_secrets(run, seed, leaky):
             programs.append(source)
     public = [[rng.getrandbits(FIELD.degree) for _ in range(2)] for _ in programs]
     timings = []
-    for secret in lambda: 0, lambda: rng.getrandbits(FIELD.degree):
+    # Only a secret with its top bit set can show in MZ.
+    for secret in lambda: 0, lambda: 1 << 255 | rng.getrandbits(255):
         jobs = ((n, secret(), secret(), *inputs) for n, inputs in enumerate(public))
         trace = run("".join(programs), *jobs)
         assert {result.status for result in trace.results} <= {"ok", 64}

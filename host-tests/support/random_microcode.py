@@ -54,8 +54,12 @@ class _Writer:
 
     def branch(self, kinds):
         label = f"skip_{next(self.labels)}"
-        yield from self.plain(kinds)
-        yield f"{self.rng.choice(['BEQ', 'BMZ', 'BNC'])}({label})"
+        test = self.rng.choice(["BEQ", "BMZ", "BNC", *CONDITIONS])
+        yield f"SL({self.rng.choice(REGISTERS)}, R4)"
+        if test in CONDITIONS:
+            yield from ("LDI(0, R4)", "LDI(1, R5)", f"SEL({test}, R4, R5, R4)", "SL(R4, R4)")
+            test = "BEQ"
+        yield f"{test}({label})"
         yield from self.block(2, kinds)
         yield f"{label}:"
 
