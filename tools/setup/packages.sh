@@ -70,6 +70,7 @@ if [ "$(id -u)" != 0 ] && ! has sudo >/dev/null; then
 fi
 
 echo "Installing with apt-get:$missing" >&2
+trap 'exit 1' HUP INT TERM
 case $missing in *nginx*) trap retire_system_nginx EXIT ;; esac
 # shellcheck disable=SC2086 # one word for each package
 install_packages $missing
