@@ -24,6 +24,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 include tools/setup/setup.mk
 -include hw/rtl.mk hw/sim/sim.mk driver/lib/lib.mk provider/provider.mk hw/timing/timing.mk
+include hw/benches/benches.mk
 
 # A new make, so that the fragments see the packages that set-up has just installed.
 MAKE_AFTER_SETUP = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))

@@ -1,0 +1,19 @@
+# The model that the cocotb benches drive.
+
+BENCH_RTL := $(call rtl_files,binary) hw/benches/cc_unit_bench.sv
+COCOTB_CONFIG := $(VENV)/bin/cocotb-config
+
+TEST_PRODUCTS += $(BUILD)/benches/Vtop
+LINTS += lint-benches
+.PHONY: lint-benches
+
+$(BUILD)/benches/Vtop: hw/benches/ports.vlt $(BENCH_RTL) | $(PYTHON_TOOLS)
+	@rm -rf $(@D) && mkdir -p $(@D)
+	libs=$$($(COCOTB_CONFIG) --lib-dir) && \
+	verilator --cc --exe --vpi --assert --prefix Vtop --top-module cc_unit_bench --Mdir $(@D) \
+		--output-split 0 -LDFLAGS "-Wl,-rpath,$$libs -L$$libs -lcocotbvpi_verilator" $^ \
+		$$($(COCOTB_CONFIG) --share)/lib/verilator/verilator.cpp
+	+$(MAKE) --silent -C $(@D) -f Vtop.mk OPT_FAST=-O0 OPT_GLOBAL=-O0
+
+lint-benches: $(BENCH_RTL)
+	@verilator --lint-only -Wall -Wno-UNUSEDPARAM --top-module cc_unit_bench $^
