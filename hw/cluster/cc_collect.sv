@@ -39,7 +39,7 @@ module cc_collect
 
   always_comb begin
     data = '0;
-    for (int i = 0; i < N; i++) if (source_q[i]) data |= data_i[i];
+    for (int i = 0; i < N; i++) data |= source_q[i] ? data_i[i] : '0;
   end
 
   always_ff @(posedge clk_i) begin

@@ -42,12 +42,12 @@ module cc_engine
 
   // Issue.
   request_t request[CONTEXTS];
-  operation_t offered[CONTEXTS], operation;
+  operation_t offered[CONTEXTS], operation, product;
   contexts_t issue;
   service_t service[SERVICES], wipe;
   logic [SERVICES-1:0] served;
   paths_t multiplier_wanted, multiplier_ready;
-  logic wipe_served, result_claimed, divider_ready, multiply, divide;
+  logic wipe_served, result_claimed, divider_ready, multiply, divide, writing;
 
   // Results.
   retire_t retire;
@@ -55,7 +55,7 @@ module cc_engine
   report_t report;
   reply_t reply;
 
-  assign idle_o = &free && admission.open == '0;
+  assign idle_o = &free && admission.open == '0 && !writing;
 
   cc_intake u_intake (
       .clk_i,
@@ -133,6 +133,7 @@ module cc_engine
       .result_claimed_i(result_claimed),
       .divider_ready_i(divider_ready),
       .multiply_o(multiply),
+      .product_o(product),
       .divide_o(divide),
       .operation_o(operation)
   );
@@ -142,6 +143,7 @@ module cc_engine
       .rst_i,
       .operation_i(operation),
       .multiply_i(multiply),
+      .product_i(product),
       .divide_i(divide),
       .multiplier_wanted_i(multiplier_wanted),
       .multiplier_ready_o(multiplier_ready),
@@ -152,6 +154,7 @@ module cc_engine
       .operand_i(operand),
       .operand_taken_o(operand_taken),
       .retire_o(retire),
+      .writing_o(writing),
       .output_valid_o(output_valid),
       .output_o(output_word),
       .bit_report_o(bit_report),

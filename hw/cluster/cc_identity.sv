@@ -29,7 +29,7 @@ module cc_identity
   logic [63:0] tag_q, jobs_q, failed_jobs_q, busy_cycles_q, multiplier_cycles_q;
   logic [$clog2(ENGINES+1)-1:0] working_q;
   logic busy_q, failed_q;
-  logic [$clog2(INFO_BEATS+1)-1:0] beat_q;
+  logic [INFO_BEATS:0] beat_q;  // one-hot
   result_header_t header;
   card_info_t info;
   beat_t [INFO_BEATS:0] beats;
@@ -75,17 +75,21 @@ module cc_identity
       };
 
   assign beats = {info, header};
-  assign data_o = beats[beat_q];
-  assign last_o = int'(beat_q) == INFO_BEATS;
+  assign last_o = beat_q[INFO_BEATS];
   assign ready_o = !valid_o;
+
+  always_comb begin
+    data_o = '0;
+    for (int i = 0; i <= INFO_BEATS; i++) data_o |= beat_q[i] ? beats[i] : '0;
+  end
 
   always_ff @(posedge clk_i) begin
     if (!valid_o) begin
       {valid_o, tag_q} <= {valid_i, tag_i};
-      beat_q <= '0;
+      beat_q <= $bits(beat_q)'(1);
     end else if (ready_i) begin
       valid_o <= !last_o;
-      beat_q  <= beat_q + 1'b1;
+      beat_q  <= beat_q << 1;
     end
     if (rst_i) valid_o <= 1'b0;
   end

@@ -28,21 +28,21 @@ module cc_intake
     $error("a job must fill the field registers in order, its header going to the first");
   end
 
-  typedef enum logic [2:0] {HEADER, CHECK, READ, WRITE, DISCARD, CLOSE} state_e;
+  typedef enum logic [2:0] {HEADER, CHECK, DECIDE, READ, WRITE, DISCARD, CLOSE} state_e;
   typedef logic [index_bits(WORD_BEATS)-1:0] beat_index_t;
 
   state_e state_q;
   contexts_t owner_q;
   status_t status_q, header_status;
   slot_t slot_q;
-  beat_index_t beat_q;
+  beat_index_t beat_q, last_beat_q;
   logic [7:0] operands_left_q;
   logic [WORD_BEATS-1:0][BEAT_BITS-1:0] operand_q;
   logic ready_q, asking_q, ended_q, accept, operand_complete;
 
   assign ready_o = ready_q;
   assign accept = valid_i && ready_q;
-  assign operand_complete = beat_q == beat_index_t'(header_o.operand_beats - 1'b1);
+  assign operand_complete = beat_q == last_beat_q;
 
   always_comb begin
     if (int'(header_o.abi) != ABI_VERSION) header_status = STATUS_BAD_ABI;
@@ -81,7 +81,12 @@ module cc_intake
       CHECK: begin
         slot_q <= field_slot(FD_RC);
         operands_left_q <= header_o.operand_count;
-        if (header_status != STATUS_OK) finish(header_status, ended_q);
+        last_beat_q <= beat_index_t'(header_o.operand_beats - 1'b1);
+        status_q <= header_status;
+        go(DECIDE);
+      end
+      DECIDE: begin
+        if (status_q != STATUS_OK) finish(status_q, ended_q);
         else go(WRITE);
       end
       WRITE:

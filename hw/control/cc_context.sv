@@ -1,5 +1,6 @@
-// One job's place in an engine. It offers its instructions in order, one every second cycle at
-// most: a cycle to test the interlocks, and a cycle to win an issue slot.
+// One job's place in an engine. It takes its instructions in order, one every second cycle at
+// most. In the first cycle it tests the interlocks. In the second it commits to the instruction
+// and asks for an issue slot; nothing here but the request depends on when that is granted.
 module cc_context
   import cc_abi_pkg::*;
   import cc_control_pkg::*;
@@ -36,10 +37,11 @@ module cc_context
     input reply_t      reply_i
 );
   logic running, enable, entering, stop, head_valid, ready, multiplies;
-  logic execute_q, holds_q;
+  logic holds, holds_q, commit_q, execute_q, offering_q;
   status_t flow_status;
   field_t field;
   fetched_t head;
+  action_t offer_q;
   runner_e runner;
   resources_t busy;
   code_address_t resume;
@@ -81,7 +83,7 @@ module cc_context
       .fetched_i,
       .head_valid_o(head_valid),
       .head_o(head),
-      .pop_i(issue_i || execute_q)
+      .pop_i(commit_q)
   );
 
   cc_flow #(
@@ -93,7 +95,7 @@ module cc_context
       .reply_i,
       .head_i(head),
       .holds_i(holds_q),
-      .issue_i,
+      .commit_i(commit_q),
       .execute_i(execute_q),
       .enable_o(enable),
       .entering_o(entering),
@@ -112,7 +114,7 @@ module cc_context
   ) u_scoreboard (
       .clk_i,
       .clear_i(dirty_o),
-      .issue_i,
+      .commit_i(commit_q && !execute_q),
       .decoded_i(head.decoded),
       .retire_i,
       .bit_report_i,
@@ -130,29 +132,34 @@ module cc_context
 
   assign runner = entering ? BY_CONTEXT : head.decoded.runner;
   assign multiplies = runner == BY_MULTIPLIER || (runner == BY_SQUARER && !field.path[NAMED]);
-  assign ready = enable && head_valid && (head.decoded.needs & busy) == '0 && !execute_q;
+  assign holds = all_conditions[head.decoded.cond];
+  assign ready = enable && head_valid && (head.decoded.needs & busy) == '0 && !commit_q &&
+      !offering_q;
 
   always_ff @(posedge clk_i) begin
-    holds_q <= all_conditions[head.decoded.cond];
+    holds_q   <= holds;
+    commit_q  <= ready;
     execute_q <= ready && runner == BY_CONTEXT;
-    request_o <= '{
-        multiplier: multiplies ? field.path : '0,
-        alu: runner inside {BY_ALU, BY_SQUARER} && !multiplies,
-        divider: runner == BY_DIVIDER
-    };
-    if (!ready || issue_i) request_o <= '0;
+
+    if (issue_i || !running) begin
+      {offering_q, request_o} <= '0;
+    end else if (!offering_q) begin
+      offering_q <= ready && runner != BY_CONTEXT;
+      request_o <= '{
+          multiplier: ready && multiplies ? field.path : '0,
+          alu: ready && runner inside {BY_ALU, BY_SQUARER} && !multiplies,
+          divider: ready && runner == BY_DIVIDER
+      };
+    end
+
+    if (!offering_q) begin
+      offer_q <= head.decoded.action;
+      if (head.decoded.selects && holds) offer_q.read_b <= head.decoded.action.read_a;
+      if (head.decoded.selects && !holds) offer_q.read_a <= head.decoded.action.read_b;
+      if (head.decoded.action.sink == TO_KEY_BIT) offer_q.value <= round;
+      if (multiplies) {offer_q.alu, offer_q.sink} <= {ALU_NONE, TO_MULTIPLIER};
+    end
   end
 
-  always_comb begin
-    operation_o = '{owner: context_t'(OWNER), field: field, action: head.decoded.action};
-    if (head.decoded.selects) begin
-      if (holds_q) operation_o.action.read_b = head.decoded.action.read_a;
-      else operation_o.action.read_a = head.decoded.action.read_b;
-    end
-    if (head.decoded.action.sink == TO_KEY_BIT) operation_o.action.value = round;
-    if (request_o.multiplier != '0) begin
-      operation_o.action.alu  = ALU_NONE;
-      operation_o.action.sink = TO_MULTIPLIER;
-    end
-  end
+  assign operation_o = '{owner: context_t'(OWNER), field: field, action: offer_q};
 endmodule

@@ -1,4 +1,4 @@
-// Turns an instruction word into what it waits for and what it does.
+// Turns an instruction word into what it waits for and what it does, in one cycle.
 // An operand past the end of its memory makes the instruction illegal; none wraps round.
 module cc_decoder
   import cc_config_pkg::*;
@@ -6,6 +6,7 @@ module cc_decoder
   import cc_datapath_pkg::*;
   import cc_isa_pkg::*;
 (
+    input  logic         clk_i,
     input  instruction_t word_i,
     output decoded_t     decoded_o
 );
@@ -14,9 +15,9 @@ module cc_decoder
   op_t op;
   fd_t fd;
   cond_t cond;
-  int ra, rb, rd, address, target, count;
+  int unsigned ra, rb, rd, address, target, count;
   slot_t data_slot;
-  logic legal;
+  logic legal, legal_q;
 
   assign op = word_i[OPCODE_LSB+:OPCODE_BITS];
   assign fd = word_i[FD_LSB+:FD_BITS];
@@ -36,15 +37,24 @@ module cc_decoder
     if (OPS_WITH_RD[op] && rd >= REGISTERS) legal = 1'b0;
     if (OPS_WITH_FD[op] && int'(fd) >= FD_COUNT) legal = 1'b0;
     if (OPS_WITH_COND[op] && int'(cond) >= COND_COUNT) legal = 1'b0;
-    if (OPS_WITH_TARGET[op] && target >= CODE_WORDS) legal = 1'b0;
-    if (OPS_WITH_ADDRESS[op] && address + (op == OP_END ? count : 1) > DATA_WORDS) legal = 1'b0;
+    if (OPS_WITH_TARGET[op] && target / CODE_WORDS != 0) legal = 1'b0;
+    if (OPS_WITH_ADDRESS[op] && address / (2 << COUNT_BITS) != 0) legal = 1'b0;
   end
 
-  function automatic registers_t register(logic used, int number);
+  // A sum and a comparison do not fit in one cycle.
+  logic [COUNT_BITS+1:0] data_end_q;
+
+  always_ff @(posedge clk_i) begin
+    legal_q <= legal;
+    data_end_q <= OPS_WITH_ADDRESS[op] ?
+        $bits(data_end_q)'(address % (2 << COUNT_BITS) + (op == OP_END ? count : 1)) : '0;
+  end
+
+  function automatic registers_t register(logic used, int unsigned number);
     return used ? registers_t'(1) << (number % REGISTERS) : '0;
   endfunction
 
-  decoded_t decoded;
+  decoded_t decoded, decoded_q;
 
   // Who runs it, and where its operands come from and go.
   function automatic decoded_t uses(decoded_t base, runner_e runner, a_source_e a, b_source_e b,
@@ -118,12 +128,15 @@ module cc_decoder
     decoded.needs.bits = op inside {OP_BMZ, OP_SL, OP_BIT, OP_LOOP} ||
         (OPS_WITH_COND[op] && cond inside {COND_MZ, COND_KB, COND_KX});
     if (op == OP_LDF) decoded.needs = '1;
-
-    if (!legal) begin
-      decoded.runner = BY_CONTEXT;
-      decoded.flow   = FLOW_ILLEGAL;
-    end
   end
 
-  assign decoded_o = decoded;
+  always_ff @(posedge clk_i) decoded_q <= decoded;
+
+  always_comb begin
+    decoded_o = decoded_q;
+    if (!legal_q || data_end_q > $bits(data_end_q)'(DATA_WORDS)) begin
+      decoded_o.runner = BY_CONTEXT;
+      decoded_o.flow   = FLOW_ILLEGAL;
+    end
+  end
 endmodule

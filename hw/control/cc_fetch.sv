@@ -22,7 +22,8 @@ module cc_fetch
   contexts_t valid_q[STAGES];
   fetch_t chosen, fetch_q[STAGES];
   instruction_t word, word_q;
-  decoded_t decoded;
+  code_address_t next_address_q;
+  logic closes_loop_q;
 
   cc_arbiter #(
       .N(CONTEXTS)
@@ -36,7 +37,7 @@ module cc_fetch
 
   always_comb begin
     chosen = '0;
-    for (int i = 0; i < CONTEXTS; i++) if (grant_o[i]) chosen |= fetch_i[i];
+    for (int i = 0; i < CONTEXTS; i++) chosen |= grant_o[i] ? fetch_i[i] : '0;
   end
 
   cc_ram #(
@@ -52,8 +53,9 @@ module cc_fetch
   );
 
   cc_decoder u_decoder (
+      .clk_i,
       .word_i(word_q),
-      .decoded_o(decoded)
+      .decoded_o(fetched_o.decoded)
   );
 
   always_ff @(posedge clk_i) begin
@@ -66,10 +68,10 @@ module cc_fetch
     word_q <= word;
 
     valid_o <= valid_q[STAGES-1] & ~flush_i;
-    fetched_o <= '{
-        decoded: decoded,
-        next_address: fetch_q[STAGES-1].address + 1'b1,
-        closes_loop: fetch_q[STAGES-1].closes_loop
-    };
+    next_address_q <= fetch_q[STAGES-1].address + 1'b1;
+    closes_loop_q <= fetch_q[STAGES-1].closes_loop;
   end
+
+  assign fetched_o.next_address = next_address_q;
+  assign fetched_o.closes_loop  = closes_loop_q;
 endmodule

@@ -17,8 +17,8 @@ module cc_flow
     input fetched_t   head_i,
     /* verilator lint_on UNUSEDSIGNAL */
     input logic       holds_i,      // the head's condition
-    input logic       issue_i,      // the datapath takes the head
-    input logic       execute_i,    // the head needs no datapath
+    input logic       commit_i,     // the head leaves
+    input logic       execute_i,    // and needs no datapath
 
     output logic          enable_o,    // the head is the next instruction, and may go
     output logic          entering_o,  // the head must be an ENTRY
@@ -27,9 +27,8 @@ module cc_flow
     output loop_t         loop_o,
     output value_t        round_o,
 
-    // Pulses, but for the outputs.
     output logic    stop_o,
-    output status_t status_o,
+    output status_t status_o,  // for one cycle
     output count_t  output_count_o,
     output slot_t   first_output_o
 );
@@ -38,7 +37,7 @@ module cc_flow
   // A division takes hundreds of cycles, and keeps other jobs from the divider.
   localparam int DIVISION_WORK = WIDTH;
 
-  logic redirect_q, waiting_q, stopped_q, final_round_q, expired, advance, jumps;
+  logic waiting_q, final_round_q, expired, jumps;
   logic [WORK_BITS:0] work_q;
   count_t input_count_q;
   code_address_t target, returns_q[CALL_DEPTH];
@@ -47,13 +46,11 @@ module cc_flow
 
   assign flow = head_i.decoded.flow;
   assign target = code_address_t'(head_i.decoded.action.value);
-  assign advance = issue_i || execute_i;
   assign expired = work_q[WORK_BITS];
   assign jumps = flow inside {FLOW_ENTRY, FLOW_CALL, FLOW_RETURN, FLOW_LOOP} ||
       (flow == FLOW_BRANCH && holds_i);
 
-  assign flush_o = redirect_q;
-  assign enable_o = running_i && !(redirect_q || waiting_q || stopped_q || expired);
+  assign enable_o = running_i && !(flush_o || waiting_q || stop_o || expired);
 
   // Why the head, if it is executed, ends the job early.
   status_t trap;
@@ -71,7 +68,7 @@ module cc_flow
   end
 
   always_ff @(posedge clk_i) begin
-    redirect_q <= 1'b0;
+    flush_o <= 1'b0;
     status_o <= STATUS_OK;
     final_round_q <= round_o == '0;
 
@@ -79,12 +76,12 @@ module cc_flow
     if (flow == FLOW_RETURN) resume_o <= returns_q[0];
     else resume_o <= jumps ? target : head_i.next_address;
 
-    if (advance) begin
+    if (commit_i) begin
       work_q <= work_q + (WORK_BITS + 1)'(head_i.decoded.runner == BY_DIVIDER ? DIVISION_WORK : 1);
       waiting_q <= flow inside {FLOW_LOOP, FLOW_FIELD};
-      redirect_q <= jumps;
+      flush_o <= jumps;
       if (head_i.closes_loop && !jumps) begin
-        if (final_round_q) {redirect_q, loop_o.active} <= 2'b10;
+        if (final_round_q) {flush_o, loop_o.active} <= 2'b10;
         else round_o <= round_o - 1'b1;
       end
       if (flow == FLOW_LOOP) {loop_o.first, loop_o.last} <= {head_i.next_address, target};
@@ -93,7 +90,7 @@ module cc_flow
     if (execute_i) begin
       entering_o <= 1'b0;
       status_o <= trap;
-      stopped_q <= trap != STATUS_OK || flow == FLOW_END;
+      stop_o <= trap != STATUS_OK || flow == FLOW_END;
       if (!entering_o && flow == FLOW_FAIL && holds_i)
         status_o <= status_t'(head_i.decoded.action.value[STATUS_LSB+:STATUS_BITS]);
       if (!entering_o && flow == FLOW_END) begin
@@ -113,29 +110,27 @@ module cc_flow
 
     if (reply_i.field_register[OWNER]) begin
       waiting_q <= 1'b0;
-      stopped_q <= reply_i.field_status != STATUS_OK;
+      stop_o <= reply_i.field_status != STATUS_OK;
     end
     if (reply_i.loop_count[OWNER]) begin
       waiting_q <= 1'b0;
-      redirect_q <= 1'b1;
+      flush_o <= 1'b1;
       resume_o <= reply_i.no_rounds ? loop_o.last + 1'b1 : loop_o.first;
       loop_o.active <= !reply_i.no_rounds;
       round_o <= reply_i.last_round;
     end
 
-    if (expired && !waiting_q && !stopped_q) begin
-      stopped_q <= 1'b1;
+    if (expired && !waiting_q && !stop_o) begin
+      stop_o <= 1'b1;
       status_o  <= STATUS_WATCHDOG;
     end
 
     if (!running_i) begin
-      {redirect_q, entering_o} <= '1;
-      {waiting_q, stopped_q, loop_o.active, round_o, calls_q, work_q, status_o} <= '0;
+      {flush_o, entering_o} <= '1;
+      {waiting_q, stop_o, loop_o.active, round_o, calls_q, work_q, status_o} <= '0;
       resume_o <= code_address_t'(admission_i.program_id);
       input_count_q <= admission_i.input_count;
     end
     if (admission_i.open[OWNER]) output_count_o <= '0;
   end
-
-  assign stop_o = stopped_q;
 endmodule

@@ -24,6 +24,7 @@ module cc_issue
     input  logic       result_claimed_i,
     input  logic       divider_ready_i,
     output logic       multiply_o,
+    output operation_t product_o,           // `operation_o` if it multiplies, but sooner
     output logic       divide_o,
     output operation_t operation_o
 );
@@ -76,7 +77,11 @@ module cc_issue
 
   always_comb begin
     operation_o = wipe_served_o ? wipe_i.operation : '0;
-    for (int i = 0; i < SERVICES; i++) if (served_o[i]) operation_o |= service_i[i].operation;
-    for (int i = 0; i < CONTEXTS; i++) if (issue_o[i]) operation_o |= operation_i[i];
+    for (int i = 0; i < SERVICES; i++) operation_o |= served_o[i] ? service_i[i].operation : '0;
+    product_o = '0;
+    for (int i = 0; i < CONTEXTS; i++) begin
+      operation_o |= issue_o[i] ? operation_i[i] : '0;
+      product_o |= product_grant[i] ? operation_i[i] : '0;
+    end
   end
 endmodule

@@ -10,7 +10,7 @@ module cc_scoreboard
     input logic clk_i,
     input logic clear_i,
 
-    input logic     issue_i,
+    input logic     commit_i,
     /* verilator lint_off UNUSEDSIGNAL */
     input decoded_t decoded_i,
     input report_t  report_i,
@@ -22,12 +22,13 @@ module cc_scoreboard
     output logic [COND_COUNT-1:0] conditions_o
 );
   // Cycles from a result's `retire_t` to its `report_t`.
-  localparam int REPORT_DELAY = 3;
+  localparam int REPORT_DELAY = 4;
 
   function automatic resources_t resource(logic used, slot_t slot);
+    logic is_register = slot >> $clog2(REGISTERS) == '0;
     resource = '0;
-    for (int i = 0; i < REGISTERS; i++) resource.registers[i] = used && slot == slot_t'(i);
-    resource.memory = used && slot >= slot_t'(DATA_BASE);
+    resource.registers[slot[$clog2(REGISTERS)-1:0]] = used && is_register;
+    resource.memory = used && !is_register;
   endfunction
 
   resources_t taken, released;
@@ -42,7 +43,7 @@ module cc_scoreboard
   assign retiring = retire_i.valid && retire_i.location.owner == context_t'(OWNER);
   assign bit_arrives = (bit_report_i.key || bit_report_i.shifted) &&
       bit_report_i.owner == context_t'(OWNER);
-  assign sets_flags = issue_i && decoded_i.sets_flags;
+  assign sets_flags = commit_i && decoded_i.sets_flags;
 
   always_comb begin
     taken = resource(decoded_i.action.sink inside {TO_SLOT, TO_MULTIPLIER, TO_DIVIDER},
@@ -56,7 +57,7 @@ module cc_scoreboard
   end
 
   always_ff @(posedge clk_i) begin
-    busy_o <= (busy_o & ~released) | (issue_i ? taken : '0);
+    busy_o <= (busy_o & ~released) | (commit_i ? taken : '0);
 
     report_due_q <= report_due_q << 1;
     if (awaiting_setter_q && retiring && retire_i.location.slot == setter_q) begin
@@ -75,7 +76,7 @@ module cc_scoreboard
       key_q <= bit_report_i.value;
       key_changed_q <= bit_report_i.value != key_q;
     end
-    if (issue_i && decoded_i.flow == FLOW_LOOP) {key_q, key_changed_q} <= '0;
+    if (commit_i && decoded_i.flow == FLOW_LOOP) {key_q, key_changed_q} <= '0;
 
     if (clear_i) begin
       busy_o <= '0;

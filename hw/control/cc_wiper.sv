@@ -14,6 +14,7 @@ module cc_wiper
     input  logic      served_i
 );
   slot_t highest_q[CONTEXTS];
+  retire_t write_q;
   slot_t slot_q;
   contexts_t chosen, wiping_q;
   logic active_q;
@@ -40,12 +41,13 @@ module cc_wiper
     end
     if (rst_i) {active_q, wiped_o} <= '0;
 
+    write_q <= retire_i;
     for (int i = 0; i < CONTEXTS; i++) begin
       if (rst_i) highest_q[i] <= slot_t'(SLOTS - 1);
       else if (wiped_o[i]) highest_q[i] <= '0;
-      else if (retire_i.valid && retire_i.location.owner == context_t'(i) &&
-               retire_i.location.slot > highest_q[i])
-        highest_q[i] <= retire_i.location.slot;
+      else if (write_q.valid && write_q.location.owner == context_t'(i) &&
+               write_q.location.slot > highest_q[i])
+        highest_q[i] <= write_q.location.slot;
     end
   end
 

@@ -35,12 +35,7 @@ module cc_alu
   end
 
   always_comb begin
-    result_o = '0;
-    if (add_q) result_o |= a_i ^ b_i;
-    if (and_q) result_o |= a_i & b_i;
-    if (shift_q) result_o |= a_i << 1;
-    for (int field = 0; field < NAMED_COUNT; field++) begin
-      if (square_q[field]) result_o |= squares[field];
-    end
+    result_o = (add_q ? a_i ^ b_i : '0) | (and_q ? a_i & b_i : '0) | (shift_q ? a_i << 1 : '0);
+    for (int i = 0; i < NAMED_COUNT; i++) result_o |= square_q[i] ? squares[i] : '0;
   end
 endmodule

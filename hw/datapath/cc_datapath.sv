@@ -10,6 +10,9 @@ module cc_datapath
     input  operation_t operation_i,
     input  logic       multiply_i,          // the operation's sink, known sooner
     input  logic       divide_i,            // likewise
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  operation_t product_i,           // the operation if it multiplies, known sooner
+    /* verilator lint_on UNUSEDSIGNAL */
     input  paths_t     multiplier_wanted_i,
     output paths_t     multiplier_ready_o,
     output logic       result_claimed_o,    // only the multiplier may be issued to
@@ -17,7 +20,7 @@ module cc_datapath
     output service_t   divider_service_o,
     input  logic       divider_served_i,
 
-    // Stage 1.
+    // Stage 0.
     input  word_t   operand_i,
     output logic    operand_taken_o,
     output retire_t retire_o,
@@ -28,46 +31,41 @@ module cc_datapath
 
     output bit_report_t bit_report_o,
     output report_t     report_o,
+    output logic        writing_o,            // a result has yet to reach the register file
     output logic        multiplier_working_o
 );
   /* verilator lint_off UNUSEDSIGNAL */
   operation_t [3:0] stage_q;
   /* verilator lint_on UNUSEDSIGNAL */
-  retire_t write_q[1:3];
+  retire_t [3:1] write_q;
   retire_t product_retire;
-  location_t destination, read_location[2];
-  word_t read_data[2];
-  word_t a_q, b_q, result_q, alu_result, product, quotient;
+  location_t destination;
+  word_t a, b, result_q, alu_result, product, quotient;
   logic load_fold_q, load_quotient_q, load_operands_q, load_modulus_q;
 
-  assign destination = '{owner: operation_i.owner, slot: operation_i.action.write};
+  assign destination = '{owner: stage_q[0].owner, slot: stage_q[0].action.write};
+
+  assign retire_o = product_retire.valid ? product_retire : '{
+          valid: stage_q[0].action.sink inside {TO_SLOT, TO_FIELD},
+          location: destination
+      };
 
   always_ff @(posedge clk_i) begin
-    stage_q[0] <= operation_i;
-    for (int stage = 1; stage < 4; stage++) stage_q[stage] <= stage_q[stage-1];
-
-    write_q[1] <= product_retire.valid ? product_retire : '{
-        valid: stage_q[0].action.sink inside {TO_SLOT, TO_FIELD},
-        location: '{owner: stage_q[0].owner, slot: stage_q[0].action.write}
-    };
-    write_q[2] <= write_q[1];
-    write_q[3] <= write_q[2];
-
-    if (rst_i) stage_q[0].action.sink <= TO_NOWHERE;
+    stage_q <= {stage_q[2:0], operation_i};
+    write_q <= {write_q[2:1], retire_o};
   end
 
-  assign retire_o = write_q[1];
+  assign writing_o = retire_o.valid || write_q[1].valid || write_q[2].valid || write_q[3].valid;
 
-  assign read_location[0] = '{owner: stage_q[0].owner, slot: stage_q[0].action.read_a};
-  assign read_location[1] = '{owner: stage_q[0].owner, slot: stage_q[0].action.read_b};
-
-  cc_register_file u_register_file (
+  cc_buses u_buses (
       .clk_i,
-      .write_i(write_q[3].valid),
-      .write_location_i(write_q[3].location),
-      .write_data_i(result_q),
-      .read_location_i(read_location),
-      .read_data_o(read_data)
+      .operation_i(stage_q[0]),
+      .operand_i,
+      .quotient_i(quotient),
+      .write_i(write_q[3]),
+      .result_i(result_q),
+      .a_o(a),
+      .b_o(b)
   );
 
   function automatic logic loads(fd_t register);
@@ -75,17 +73,6 @@ module cc_datapath
   endfunction
 
   always_ff @(posedge clk_i) begin
-    case (stage_q[1].action.a_source)
-      A_READ:     a_q <= read_data[0];
-      A_QUOTIENT: a_q <= quotient;
-      default:    a_q <= '0;
-    endcase
-    case (stage_q[1].action.b_source)
-      B_READ:    b_q <= read_data[1];
-      B_OPERAND: b_q <= operand_i;
-      B_VALUE:   b_q <= word_t'(stage_q[1].action.value);
-      default:   b_q <= '0;
-    endcase
     load_fold_q <= loads(FD_RF);
     load_quotient_q <= loads(FD_RQ);
     load_operands_q <= stage_q[1].action.sink == TO_DIVIDER;
@@ -95,15 +82,15 @@ module cc_datapath
     result_q <= alu_result | product;
   end
 
-  assign operand_taken_o = stage_q[1].action.b_source == B_OPERAND;
-  assign output_o = b_q;
+  assign operand_taken_o = stage_q[0].action.b_source == B_OPERAND;
+  assign output_o = b;
 
   cc_alu u_alu (
       .clk_i,
       .function_i(stage_q[1].action.alu),
       .named_i(stage_q[1].field.named),
-      .a_i(a_q),
-      .b_i(b_q),
+      .a_i(a),
+      .b_i(b),
       .result_o(alu_result)
   );
 
@@ -113,10 +100,10 @@ module cc_datapath
       .wanted_i(multiplier_wanted_i),
       .ready_o(multiplier_ready_o),
       .start_i(multiply_i),
-      .field_i(operation_i.field),
-      .destination_i(destination),
-      .a_i(a_q),
-      .b_i(b_q),
+      .field_i(product_i.field),
+      .destination_i({product_i.owner, product_i.action.write}),
+      .a_i(a),
+      .b_i(b),
       .load_fold_i(load_fold_q),
       .load_quotient_i(load_quotient_q),
       .constant_owner_i(stage_q[2].owner),
@@ -131,22 +118,22 @@ module cc_datapath
       .rst_i,
       .ready_o(divider_ready_o),
       .start_i(divide_i),
-      .field_i(operation_i.field),
+      .field_i(stage_q[0].field),
       .destination_i(destination),
       .service_o(divider_service_o),
       .served_i(divider_served_i),
       .quotient_o(quotient),
-      .quotient_taken_i(stage_q[1].action.a_source == A_QUOTIENT),
+      .quotient_taken_i(stage_q[0].action.b_source == B_QUOTIENT),
       .load_operands_i(load_operands_q),
       .load_modulus_i(load_modulus_q),
-      .a_i(a_q),
-      .b_i(b_q)
+      .a_i(a),
+      .b_i(b)
   );
 
   cc_reports u_reports (
       .clk_i,
       .early_operation_i(stage_q[2]),
-      .a_i(a_q),
+      .a_i(a),
       .operation_i(stage_q[3]),
       .result_i(result_q),
       .bit_report_o,

@@ -4,7 +4,8 @@
 //   stage 0  the register file has its addresses
 //   stage 1  the register file answers
 //   stage 2  the operands are on buses A and B
-//   stage 3  the ALU's result is on the result bus, and is written at the end of the cycle
+//   stage 3  the ALU's result is on the result bus, and is written at the end of the cycle;
+//            an operation that is then at stage 0 has it forwarded
 //   stage 4  flags, loop counts and field words reach the context
 package cc_datapath_pkg;
   import cc_abi_pkg::*;
@@ -55,8 +56,8 @@ package cc_datapath_pkg;
     degree_t                degree;
   } field_t;
 
-  typedef enum logic [1:0] {A_ZERO, A_READ, A_QUOTIENT} a_source_e;
-  typedef enum logic [1:0] {B_ZERO, B_READ, B_OPERAND, B_VALUE} b_source_e;
+  typedef enum logic {A_ZERO, A_READ} a_source_e;
+  typedef enum logic [2:0] {B_ZERO, B_READ, B_OPERAND, B_QUOTIENT, B_VALUE} b_source_e;
 
   // A move is an addition to zero.
   typedef enum logic [2:0] {ALU_NONE, ALU_ADD, ALU_AND, ALU_SHIFT, ALU_SQUARE} alu_e;
@@ -97,7 +98,7 @@ package cc_datapath_pkg;
     operation_t operation;
   } service_t;
 
-  // Stage 1: an operation that is issued two cycles from now reads the new value.
+  // Stage 0: an operation that is issued two cycles from now reads the new value.
   typedef struct packed {
     logic      valid;
     location_t location;

@@ -10,18 +10,18 @@ module cc_divider
     input logic rst_i,
 
     // At issue.
-    output logic      ready_o,
-    input  logic      start_i,
+    output logic     ready_o,
+    input  logic     start_i,
+    output service_t service_o,
+    input  logic     served_i,
+
+    // Stage 0.
     /* verilator lint_off UNUSEDSIGNAL */
     input  field_t    field_i,
     /* verilator lint_on UNUSEDSIGNAL */
     input  location_t destination_i,
-    output service_t  service_o,
-    input  logic      served_i,
-
-    // Stage 1.
-    output word_t quotient_o,
-    input  logic  quotient_taken_i,
+    output word_t     quotient_o,
+    input  logic      quotient_taken_i,
 
     // Stage 2.
     input logic  load_operands_i,
@@ -33,7 +33,7 @@ module cc_divider
   typedef enum logic [1:0] {IDLE, FETCHING, STEPPING, STORING} state_e;
 
   state_e state_q;
-  logic asking_q, stepping_q, more;
+  logic asking_q, stepping_q, clear_q, more;
   location_t destination_q;
   degree_t degree_q, operand_degree_q;
   count_t steps_left_q, delta_q;
@@ -43,16 +43,19 @@ module cc_divider
   always_ff @(posedge clk_i) begin
     if (served_i) asking_q <= 1'b0;
     stepping_q <= load_modulus_i || more;
+    clear_q <= quotient_taken_i || rst_i;
 
-    unique case (state_q)
+    ready_o <= ready_o ? !start_i : quotient_taken_i;
+
+    case (state_q)
       IDLE: begin
         destination_q <= destination_i;
         degree_q <= field_i.degree;
         // The generic paths leave values reduced to whole digits only.
         operand_degree_q <= field_i.path[NAMED] ? field_i.degree - 1'b1 :
             {field_i.top_digit, {$clog2(DIGIT_BITS) {1'b1}}};
-        asking_q <= start_i;
-        if (start_i) state_q <= FETCHING;
+        asking_q <= !ready_o;
+        if (!ready_o) state_q <= FETCHING;
       end
       FETCHING: begin
         steps_left_q <= count_t'(degree_q) + count_t'(operand_degree_q);
@@ -71,12 +74,11 @@ module cc_divider
 
     if (rst_i) begin
       state_q <= IDLE;
+      ready_o <= 1'b1;
       asking_q <= 1'b0;
       stepping_q <= 1'b0;
     end
   end
-
-  assign ready_o = state_q == IDLE;
 
   always_comb begin
     service_o = '0;
@@ -85,7 +87,7 @@ module cc_divider
     service_o.operation.action.read_b = field_slot(FD_RM);
     service_o.operation.action.write = destination_q.slot;
     if (state_q == STORING) begin
-      service_o.operation.action.a_source = A_QUOTIENT;
+      service_o.operation.action.b_source = B_QUOTIENT;
       service_o.operation.action.alu = ALU_ADD;
       service_o.operation.action.sink = TO_SLOT;
     end else begin
@@ -100,7 +102,7 @@ module cc_divider
       .load_modulus_i,
       .step_i(stepping_q),
       .more_i(more),
-      .clear_i(ready_o),
+      .clear_i(clear_q),
       .delta_i(delta_q),
       .a_i,
       .b_i,

@@ -59,6 +59,7 @@ module cc_multiplier
   cc_multiplier_operands u_operands (
       .clk_i,
       .early_pass_i(scheduled),
+      .next_pass_i(pass_q[1]),
       .pass_i(pass_q[2]),
       .a_i,
       .b_i,

@@ -9,6 +9,7 @@ module cc_multiplier_operands
     input  logic     clk_i,
     /* verilator lint_off UNUSEDSIGNAL */
     input  pass_t    early_pass_i,      // stage 0
+    input  pass_t    next_pass_i,       // stage 1
     input  pass_t    pass_i,            // stage 2, as is the rest
     /* verilator lint_on UNUSEDSIGNAL */
     input  word_t    a_i,
@@ -37,7 +38,7 @@ module cc_multiplier_operands
   word_t stored, stored_q;
   digit_t overflow_q;
   digit_t [DIGITS-1:0] a_digits;
-  digit_t [DIGITS-2:0] later_digits_q[LANES];
+  digit_t [DIGITS-2:0] later_digits, later_digits_q[LANES];
 
   assign written_kind = load_fold_i ? PASS_FOLD : load_quotient_i ? PASS_QUOTIENT : PASS_PRODUCT;
 
@@ -63,14 +64,28 @@ module cc_multiplier_operands
     if (pass_i.first) later_digits_q[pass_i.product.lane] <= a_digits[DIGITS-2:0];
   end
 
-  always_comb begin
-    if (pass_i.first) digit_o = a_digits[pass_i.product.digit];
-    else if (pass_i.kind == PASS_PRODUCT)
-      digit_o = later_digits_q[pass_i.product.lane][pass_i.product.digit];
-    else digit_o = pass_i.product.field.path[DENSE] ? overflow_i : overflow_q;
+  // Each of these steers a whole digit or word, so they are decoded a cycle ahead.
+  logic [DIGITS-1:0] from_bus_q;
+  logic [DIGITS-2:0] from_store_q;
+  logic from_overflow_q, from_delayed_q;
+
+  always_ff @(posedge clk_i) begin
+    from_bus_q <= next_pass_i.first ? DIGITS'(1) << next_pass_i.product.digit : '0;
+    from_store_q <= next_pass_i.kind == PASS_PRODUCT && !next_pass_i.first ?
+        (DIGITS - 1)'(1) << next_pass_i.product.digit : '0;
+    from_overflow_q <= next_pass_i.kind != PASS_PRODUCT && next_pass_i.product.field.path[DENSE];
+    from_delayed_q <= next_pass_i.kind != PASS_PRODUCT && !next_pass_i.product.field.path[DENSE];
+    // A named product needs its word again before the RAM could return it.
+    load_word_o <= next_pass_i.first || !next_pass_i.product.field.path[NAMED];
   end
 
-  // A named product needs its word again before the RAM could return it.
-  assign load_word_o = pass_i.first || !pass_i.product.field.path[NAMED];
+  assign later_digits = later_digits_q[pass_i.product.lane];
+
+  always_comb begin
+    digit_o = (from_overflow_q ? overflow_i : '0) | (from_delayed_q ? overflow_q : '0);
+    for (int i = 0; i < DIGITS; i++) digit_o |= from_bus_q[i] ? a_digits[i] : '0;
+    for (int i = 0; i < DIGITS - 1; i++) digit_o |= from_store_q[i] ? later_digits[i] : '0;
+  end
+
   assign word_o = pass_i.first ? b_i : stored_q;
 endmodule

@@ -8,6 +8,29 @@
 # changed, and the doubled point again if it has not.
 #     Za' = (Xa Zd + Xd Za)^2             Zd' = X^2 Z^2
 #     Xa' = x Za' + (Xa Zd)(Xd Za)        Xd' = (X^2 + sqrt(b) Z^2)^2
+#
+# The order of the instructions keeps a lone job's stalls short on all three reduction paths. A
+# round ends one step and begins the next, which gives BIT time to deliver.
+
+.macro begin_step()
+    SQS(KX, Za, Zd, ZZ)
+    MUL(Xd, Za, T2)
+    ADD(U, V, Xa)
+    MUL(Xa, Zd, T1)
+    SQS(KX, Xa, Xd, XX)
+    MUL(ZZ, sqrt_b, W)
+.endmacro
+
+# Leaves Xa as U + V.
+.macro end_step()
+    ADD(T1, T2, Za)
+    MUL(T1, T2, V)
+    SQR(Za, Za)
+    ADD(XX, W, W)
+    MUL(XX, ZZ, Zd)
+    SQR(W, Xd)
+    MUL(x, Za, U)
+.endmacro
 
 .subroutine ladder
     .reg sqrt_b = R8
@@ -19,30 +42,21 @@
     .reg V = R14
     .reg W = R15
 
-    LD(scalar_bits, T1)
+    # Half a step that ends in (Xd : Zd) = (1 : 0) and (Xa : Za) = (x : 1).
+    LD(scalar_bits, U)
+    LDI(1, T1)
+    LDI(0, T2)
+    LDI(1, XX)
+    LDI(0, ZZ)
+    LDI(0, W)
     LD(sqrt_b, sqrt_b)
-    LDI(1, Xd)
-    LDI(0, Zd)
-    MOV(x, U)
-    LDI(0, V)
-    LDI(1, Za)
 
-    LOOP(T1)
+    LOOP(U)
         BIT(scalar)
-        ADD(U, V, Xa)
-        MUL(Xd, Za, T2)
-        MUL(Xa, Zd, T1)
-        SQS(KX, Za, Zd, ZZ)
-        SQS(KX, Xa, Xd, XX)
-        MUL(ZZ, sqrt_b, W)
-        ADD(T1, T2, Za)
-        SQR(Za, Za)
-        MUL(T1, T2, V)
-        ADD(W, XX, W)
-        MUL(x, Za, U)
-        SQR(W, Xd)
-        MUL(XX, ZZ, Zd)
+        end_step()
+        begin_step()
     ENDLOOP
+    end_step()
     ADD(U, V, Xa)
     RET
 .endsubroutine
