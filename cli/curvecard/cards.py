@@ -14,6 +14,12 @@ from curvecard.virtual import virtual_card
 config_option = click.option(
     "--config", metavar="C", help="Start a virtual card of this config, even if a card is present."
 )
+microcode_option = click.option(
+    "--microcode",
+    metavar="IMAGE",
+    type=click.Path(path_type=Path, readable=False),
+    help="Start a virtual card with this image, even if a card is present.",
+)
 generic_option = click.option(
     "--generic", is_flag=True, help="Take the path for unnamed fields, also in a named one."
 )
@@ -26,12 +32,18 @@ def present_cards() -> list[Path]:
 
 
 @contextmanager
-def open_card(config: str | None = None, generic: bool = False) -> Iterator[Card]:
-    """The first card that is present; or a virtual one, if there is none or `config` is given."""
-    if config is None and (present := present_cards()):
-        with Card(present[0], generic) as card:
-            yield card
+def find_device(config: str | None = None, microcode: Path | None = None) -> Iterator[Path]:
+    """The first card that is present; or a virtual one, if there is none or either is given."""
+    if config is None and microcode is None and (present := present_cards()):
+        yield present[0]
     else:
-        name = paths.DEFAULT_CONFIG if config is None else config
-        with virtual_card(name) as virtual, Card(virtual.path, generic) as card:
-            yield card
+        with virtual_card(paths.DEFAULT_CONFIG if config is None else config, microcode) as card:
+            yield card.path
+
+
+@contextmanager
+def open_card(
+    config: str | None = None, generic: bool = False, microcode: Path | None = None
+) -> Iterator[Card]:
+    with find_device(config, microcode) as device, Card(device, generic) as card:
+        yield card

@@ -20,6 +20,7 @@ CardInfo = dict[str, int]
 
 _CARD_INFO = ABI.structs["card_info"]
 _PATH_NAMES = {path.value: name for name, path in ABI.enums["path"].values.items()}
+_OPERANDS = [*ABI.field_operands, *ABI.operands]  # As `enum cc_operand` numbers them.
 _MOST_OUTPUT_BYTES = 255 * ABI["beat_bytes"]
 
 
@@ -99,6 +100,15 @@ class Curve:
         path = c_int()
         _require(lib().curvecard_curve_path(self.handle, _CARD_INFO.pack(**info), generic, path))
         return _PATH_NAMES[path.value]
+
+    def operand(self, name: str, path: str, beats: int) -> int | None:
+        """An operand of abi.toml for a job on that path, unless the curve does not determine it."""
+        if name not in _OPERANDS:
+            return None
+        value = create_string_buffer(beats * ABI["beat_bytes"])
+        arguments = ABI.enums["path"][path], _OPERANDS.index(name), value, len(value)
+        missing = lib().curvecard_curve_operand(self.handle, *arguments)
+        return None if missing else int.from_bytes(value.raw)
 
     def sample_point(self) -> Point:
         result = self._call_for_point(lib().curvecard_curve_sample_point)

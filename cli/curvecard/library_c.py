@@ -67,6 +67,7 @@ _PROTOTYPES: Prototypes = {
     "curvecard_curve_scalar_bits": (c_uint, [_handle]),
     "curvecard_curve_sample_point": (c_int, [_handle, c_char_p, c_char_p]),
     "curvecard_curve_path": (c_int, [_handle, c_char_p, c_bool, POINTER(c_int)]),
+    "curvecard_curve_operand": (c_int, [_handle, c_int, c_int, c_char_p, c_size_t]),
     "curvecard_open": (c_int, [_new, c_char_p]),
     "curvecard_close": (None, [_handle]),
     "curvecard_set_generic": (None, [_handle, c_bool]),

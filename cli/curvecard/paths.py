@@ -8,6 +8,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 CONFIGS = ROOT / "hw/configs"
 CARDS = BUILD / "card"
+TRACERS = BUILD / "trace"
 LIBRARY = BUILD / "lib/libcurvecard.so"
 PROVIDER = BUILD / "provider/curvecard.so"
 MICROCODE = BUILD / "microcode/curvecard.img"

@@ -98,10 +98,12 @@ void Cluster::tick(const std::optional<Beat> &job, bool result_ready)
         std::memset(model_->job_data_i.data(), 0, CC_BEAT_BYTES);
     model_->result_ready_i = result_ready;
 
-    model_->clk_i = false;
-    model_->eval();
-    model_->clk_i = true;
-    model_->eval();
+    for (bool level : {false, true}) {
+        model_->clk_i = level;
+        model_->eval();
+        if (after_each_edge)
+            after_each_edge();
+    }
     cycles_to_drain_ = idle() ? std::max(cycles_to_drain_ - 1, 0) : DRAIN_CYCLES;
 }
 

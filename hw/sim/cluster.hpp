@@ -1,7 +1,8 @@
-// The RTL under Verilator, a clock cycle at a time. Only cluster.cpp knows the model, so everything
-// else is compiled once for all configs.
+// The RTL under Verilator, a clock cycle at a time. This header hides the model, so that its users
+// are compiled once for all configs.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -42,6 +43,10 @@ class Cluster
     // With no job in flight: runs until the wiping is done and has left the pipelines. A clock
     // that stopped the moment idle() rose would keep the end of a job in memory.
     void settle();
+
+    // For waveforms.
+    Vcc_cluster &model() { return *model_; }
+    std::function<void()> after_each_edge;
 
   private:
     void reset();

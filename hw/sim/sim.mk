@@ -1,13 +1,15 @@
-# The virtual card and the replay program, one of each for every config.
+# The virtual card, the replay program and the tracing model, one of each for every config.
 
 config_names = $(basename $(notdir $(wildcard $(1)/*.toml)))
 CARD_CONFIGS := $(call config_names,hw/configs)
 TEST_CONFIGS := $(call config_names,host-tests/configs)
 SIM_CONFIGS := $(CARD_CONFIGS) $(TEST_CONFIGS)
 CARDS := $(BUILD)/card
+TRACERS := $(BUILD)/trace
 SIM := $(BUILD)/sim
 
-PRODUCTS += $(CARD_CONFIGS:%=$(CARDS)/%/curvecard-virtual)
+PRODUCTS += $(CARD_CONFIGS:%=$(CARDS)/%/curvecard-virtual) \
+	$(CARD_CONFIGS:%=$(TRACERS)/%/curvecard-trace)
 TEST_PRODUCTS += $(foreach name,virtual replay,$(SIM_CONFIGS:%=$(CARDS)/%/curvecard-$(name)))
 
 VERILATOR ?= verilator
@@ -23,8 +25,10 @@ MODEL_OPTIMIZE ?= -O2
 
 sim_objects = $(1:%=$(SIM)/%.o)
 SIM_HEADERS := $(wildcard hw/sim/*.hpp) $(GEN)/curvecard_abi.h
-MODEL_OBJECTS := $(addprefix $(CARDS)/%/,cluster.o model.o model_setup.o) \
-	$(call sim_objects,microcode verilated verilated_threads verilated_dpi)
+VERILATOR_RUNTIME := verilated verilated_threads verilated_dpi
+model_objects = $(addprefix $(1)/%/,cluster.o model.o model_setup.o) \
+	$(call sim_objects,microcode $(VERILATOR_RUNTIME))
+MODEL_OBJECTS := $(call model_objects,$(CARDS))
 LINK_MODEL = $(CXX) $(LDFLAGS) -o $@ $^ -pthread $(shell pkg-config --libs libcrypto)
 
 $(SIM_CONFIGS:%=$(CARDS)/%/curvecard-virtual): $(CARDS)/%/curvecard-virtual: $(MODEL_OBJECTS) \
@@ -35,36 +39,55 @@ $(SIM_CONFIGS:%=$(CARDS)/%/curvecard-replay): $(CARDS)/%/curvecard-replay: $(MOD
 		$(call sim_objects,replay_main events)
 	$(LINK_MODEL)
 
+$(CARD_CONFIGS:%=$(TRACERS)/%/curvecard-trace): $(TRACERS)/%/curvecard-trace: \
+		$(call model_objects,$(TRACERS)) $(TRACERS)/%/trace_main.o \
+		$(call sim_objects,events verilated_vcd_c)
+	$(LINK_MODEL)
+
 $(SIM)/%.o: hw/sim/%.cpp $(SIM_HEADERS)
 	@mkdir -p $(@D)
 	$(CXX) $(SIM_CXXFLAGS) -c -o $@ $<
 
-$(call sim_objects,verilated verilated_threads verilated_dpi): $(SIM)/%.o:
+$(call sim_objects,$(VERILATOR_RUNTIME) verilated_vcd_c): $(SIM)/%.o:
 	@mkdir -p $(@D)
 	$(CXX) $(MODEL_CXXFLAGS) -O1 -c -o $@ $(VERILATOR_INCLUDE)/$*.cpp
 
 # Verilator's own makefile would compile its run-time library again for each config.
 MODEL := model/Vcc_cluster.h
 
+# $(call model_rule,FOLDER,CONFIG,MORE_FILES,MORE_FLAGS)
 define model_rule
-$(CARDS)/$(1)/$(MODEL): hw/sim/model.vlt $(call rtl_files,$(1)) hw/sim/sim.mk
+$(1)/$(2)/$(MODEL): hw/sim/model.vlt $(filter %.vlt,$(3)) $(call rtl_files,$(2)) $(3) hw/sim/sim.mk
 	@rm -rf $$(@D) && mkdir -p $$(@D)
-	$(VERILATOR) $(VERILATOR_FLAGS) --Mdir $$(@D) $$(filter-out %.mk,$$^)
+	$(VERILATOR) $(VERILATOR_FLAGS) $(4) --Mdir $$(@D) $$(filter-out %.mk,$$^)
 endef
-$(foreach config,$(SIM_CONFIGS),$(eval $(call model_rule,$(config))))
+PROBE := hw/sim/trace.vlt hw/sim/cc_probe.sv
+TRACE_FLAGS := --trace --no-trace-params --timescale 1ns/1ns
+$(foreach config,$(SIM_CONFIGS),$(eval $(call model_rule,$(CARDS),$(config))))
+$(foreach config,$(CARD_CONFIGS),$(eval $(call model_rule,$(TRACERS),$(config),$(PROBE),$(TRACE_FLAGS))))
 
 # Compiles the model's files that pass the `find` test $(1) as one unit, with the flags $(2).
 compile_model = find $(<D) -name '*.cpp' $(1) | sort | sed 's/.*/\#include "&"/' | \
 	$(CXX) $(MODEL_CXXFLAGS) $(2) -x c++ -c -o $@ -
 
-$(CARDS)/%/model.o: $(CARDS)/%/$(MODEL)
-	$(call compile_model,-not -name '*Slow.cpp',$(MODEL_OPTIMIZE))
+# What runs once, or only for a waveform, is not worth optimising.
+RARELY_RUN := \( -name '*Slow.cpp' -o -name '*__Trace__*' \)
 
-$(CARDS)/%/model_setup.o: $(CARDS)/%/$(MODEL)
-	$(call compile_model,-name '*Slow.cpp',-O0)
+$(BUILD)/%/model.o: $(BUILD)/%/$(MODEL)
+	$(call compile_model,-not $(RARELY_RUN),$(MODEL_OPTIMIZE))
 
-$(CARDS)/%/cluster.o: hw/sim/cluster.cpp $(CARDS)/%/$(MODEL) $(SIM_HEADERS)
-	$(CXX) $(SIM_CXXFLAGS) $(VERILATOR_HEADERS) -isystem $(@D)/model -c -o $@ $<
+$(TRACERS)/%/model.o: MODEL_OPTIMIZE := -Og
+
+$(BUILD)/%/model_setup.o: $(BUILD)/%/$(MODEL)
+	$(call compile_model,$(RARELY_RUN),-O0)
+
+COMPILE_WITH_MODEL = $(CXX) $(SIM_CXXFLAGS) $(VERILATOR_HEADERS) -isystem $(@D)/model -c -o $@ $<
+
+$(BUILD)/%/cluster.o: hw/sim/cluster.cpp $(BUILD)/%/$(MODEL) $(SIM_HEADERS)
+	$(COMPILE_WITH_MODEL)
+
+$(BUILD)/%/trace_main.o: hw/sim/trace_main.cpp $(BUILD)/%/$(MODEL) $(SIM_HEADERS)
+	$(COMPILE_WITH_MODEL)
 
 .PHONY: card-speed
 card-speed: all ## Measure the virtual cards' cycles a second

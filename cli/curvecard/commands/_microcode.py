@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from curvecard import paths
-from curvecard_abi import ConfigError, load_config
+from curvecard_abi import Config, ConfigError, load_config
 from curvecard_asm import Assembly, AssemblyError, Diagnostic, assemble
 from curvecard_asm.diagnostics import plural
 
@@ -27,11 +27,16 @@ def show(diagnostics: Iterable[Diagnostic]) -> None:
         click.echo(diagnostic, err=True)
 
 
-def assemble_or_fail(file: Path, config: str) -> Assembly:
+def find_config(name: str) -> Config:
     try:
-        assembly = assemble(file, load_config(paths.CONFIGS / f"{config}.toml"))
+        return load_config(paths.CONFIGS / f"{name}.toml")
     except ConfigError as error:
         raise click.ClickException(str(error)) from error
+
+
+def assemble_or_fail(file: Path, config: str) -> Assembly:
+    try:
+        assembly = assemble(file, find_config(config))
     except AssemblyError as error:
         show(error.diagnostics)
         count = plural(len(error.diagnostics), "error")

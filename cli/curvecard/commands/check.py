@@ -1,26 +1,102 @@
 """`curvecard check`."""
 
+import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
 
-from curvecard.commands._microcode import ANY_PATH, assemble_or_fail, config_option, show
+from curvecard import inputs as job_inputs
+from curvecard.cards import open_card
+from curvecard.commands._jobs import find_domain, job_parameters
+from curvecard.commands._microcode import (
+    ANY_PATH,
+    assemble_or_fail,
+    config_option,
+    find_config,
+    show,
+)
+from curvecard.domain import Domain
+from curvecard.library import Card
+from curvecard_abi import ABI
+from curvecard_asm import Assembly, Program
+
+# These end a program early. Any other status leaves its cycles as they are.
+_TRAPS = [ABI.enums["status"][name] for name in ("watchdog", "illegal_instruction", "bad_field")]
 
 
 @click.command()
 @click.argument("file", type=ANY_PATH)
+@job_parameters
 @config_option
-def command(file: Path, config: str) -> None:
+def command(
+    file: Path,
+    inputs: tuple[str, ...],
+    program: str | None,
+    curve: str | None,
+    field: str | None,
+    generic: bool,
+    config: str,
+) -> None:
     """Prove that microcode's timing depends on no secret.
 
     Fails, and shows the chain, if a secret can reach a branch, a loop count or a field register.
+    Given a curve or a field, and any other public inputs, it also measures each program's cycles.
     """
+    measures = curve is not None or field is not None
+    if (inputs or generic) and not measures:
+        raise click.UsageError("check takes one file; inputs and --generic need --curve or --field")
     assembly = assemble_or_fail(file, config)
     if assembly.leaks:
         show(assembly.leaks)
         raise click.ClickException(f"{file} is not proved to run in constant time")
     for location in dict.fromkeys(map(str, assembly.declassifications)):
         click.echo(f"{location}: note: this .declassify is taken on trust", err=True)
-    for number, program in sorted(assembly.programs.items()):
-        name = f" ({program.name})" if program.name else ""
-        click.echo(f"program {number}{name}: constant time")
+    programs = [each for _, each in sorted(assembly.programs.items())]
+    if program is not None:
+        programs = [job_inputs.find_program(assembly, program)]
+
+    if not measures:
+        for each in programs:
+            click.echo(f"{job_inputs.title(each)}: constant time")
+        return
+    engine = find_config(config)
+    domain = find_domain(curve, field, engine, generic)
+    arguments = job_inputs.parse_arguments(inputs, programs, engine)
+    if arguments.positional and len(programs) > 1:
+        raise click.ClickException("values without a name need --program")
+    given = [(each, job_inputs.given_inputs(each, arguments, domain)) for each in programs]
+    _measure_all(assembly, given, domain, config)
+
+
+def _measure_all(
+    assembly: Assembly, given: list[tuple[Program, dict[str, int]]], domain: Domain, config: str
+) -> None:
+    problems = []
+    with tempfile.NamedTemporaryFile() as image:
+        Path(image.name).write_bytes(assembly.image())
+        with open_card(config, microcode=Path(image.name)) as card:
+            for program, values in given:
+                verdict = f"{job_inputs.title(program)}: constant time"
+                try:
+                    verdict += f", {_measure(card, program, values, domain)} cycles"
+                except ValueError as error:
+                    problems.append(f"no cycles for {job_inputs.title(program)}: {error}")
+                click.echo(verdict)
+    if assembly.declassifications:
+        click.echo(
+            "note: cycles may vary with a declassified value; inputs not given are zero", err=True
+        )
+    if problems:
+        raise click.ClickException("\n".join(problems))
+
+
+def _measure(card: Card, program: Program, given: Mapping[str, int], domain: Domain) -> int:
+    """Secret inputs cannot change the count, so any value will do for them."""
+    public = {name for at, name in enumerate(program.inputs) if at in program.public_addresses}
+    if needed := [n for n in job_inputs.missing_inputs(program, given, domain) if n in public]:
+        raise ValueError(f"they may depend on public inputs: add {job_inputs.as_arguments(needed)}")
+    result = card.run(job_inputs.make_job(program, given, domain))
+    if result.status in _TRAPS:
+        raise ValueError(result.status.text)
+    return result.cycles

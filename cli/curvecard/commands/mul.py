@@ -4,11 +4,12 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import IO
 
 import click
 
-from curvecard.cards import config_option, generic_option, open_card
+from curvecard.cards import config_option, generic_option, microcode_option, open_card
 from curvecard.curve_file import find_curve
 from curvecard.library import Card, Curve, Mul
 
@@ -20,8 +21,9 @@ Answer = dict[str, str | int]
 @click.command()
 @click.option("--curve", "curve_name", required=True, metavar="NAME|FILE", help="The curve.")
 @config_option
+@microcode_option
 @generic_option
-def command(curve_name: str, config: str | None, generic: bool) -> None:
+def command(curve_name: str, config: str | None, microcode: Path | None, generic: bool) -> None:
     """Multiply points on the card.
 
     Reads lines 'k x y' in hex, and prints a line of JSON for each.
@@ -31,7 +33,7 @@ def command(curve_name: str, config: str | None, generic: bool) -> None:
         raise click.ClickException("standard input is closed")
     source = click.open_file("-", encoding="utf-8-sig", errors="replace")
     failed = False
-    with open_card(config, generic) as card:
+    with open_card(config, generic, microcode) as card:
         curve.path(card.identify())
         for number, line in enumerate(_lines(source), 1):
             if answer := _answer(card, curve, line):

@@ -11,8 +11,7 @@ from pathlib import Path
 import click
 
 from curvecard import child, openssl_config, paths, provider_counters
-from curvecard.cards import config_option, present_cards
-from curvecard.virtual import virtual_card
+from curvecard.cards import config_option, find_device, microcode_option
 
 # The reasons for software that a user would not expect.
 _WARNINGS = {
@@ -25,6 +24,7 @@ _WARNINGS = {
 
 @click.command(context_settings={"allow_interspersed_args": False})
 @config_option
+@microcode_option
 @click.option(
     "--stats",
     "stats_path",
@@ -33,18 +33,20 @@ _WARNINGS = {
     help="Write the counts of operations on the card and in software, as JSON.",
 )
 @click.argument("argv", metavar="-- COMMAND...", nargs=-1, required=True)
-def command(config: str | None, stats_path: Path | None, argv: tuple[str, ...]) -> None:
+def command(
+    config: str | None, microcode: Path | None, stats_path: Path | None, argv: tuple[str, ...]
+) -> None:
     """Run a program with OpenSSL's curve operations on the card."""
     try:
-        status = _run(config, stats_path, argv)
+        with find_device(config, microcode) as device:
+            status = _run(device.absolute(), stats_path, argv)
     except OSError as error:
         raise click.ClickException(f"{error.filename or stats_path}: {error.strerror}") from error
     raise click.exceptions.Exit(status)
 
 
-def _run(config: str | None, stats_path: Path | None, argv: tuple[str, ...]) -> int:
+def _run(device: Path, stats_path: Path | None, argv: tuple[str, ...]) -> int:
     with ExitStack() as stack:
-        device = stack.enter_context(_device(config))
         directory = stack.enter_context(_directory_for_descendants())
         config_path, counters_path = _configure(directory, device)
         # Opened first, so that a bad path does not cost the counts of a long run.
@@ -61,15 +63,6 @@ def _run(config: str | None, stats_path: Path | None, argv: tuple[str, ...]) -> 
                 cause = _WARNINGS[reason].format(device=device)
                 click.echo(f"Warning: {count} operation(s) ran in software: {cause}", err=True)
         return status
-
-
-@contextmanager
-def _device(config: str | None) -> Iterator[Path]:
-    if config is None and (present := present_cards()):
-        yield present[0].absolute()
-    else:
-        with virtual_card(paths.DEFAULT_CONFIG if config is None else config) as card:
-            yield card.path.absolute()
 
 
 @contextmanager

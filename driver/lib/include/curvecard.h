@@ -130,6 +130,11 @@ int curvecard_identify(curvecard *card, struct cc_card_info *info, size_t size);
 /* How a card of this description would reduce in the curve's field, or why it cannot. */
 int curvecard_curve_path(const curvecard_curve *curve, const struct cc_card_info *info,
                          bool generic, enum cc_path *path);
+/* What the curve gives a job on that path, for curvecard_job_raw(); x and y are the sample point.
+ * `size` is that of the job's operands. CURVECARD_E_ARGUMENT if the curve has no such operand, or
+ * if no job on it has that size. */
+int curvecard_curve_operand(const curvecard_curve *curve, enum cc_path path,
+                            enum cc_operand operand, uint8_t *bytes, size_t size);
 
 /* ---- Blocking calls ----
  *

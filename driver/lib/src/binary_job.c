@@ -77,11 +77,14 @@ int curvecard_curve_path(const curvecard_curve *curve, const struct cc_card_info
     return CC_STATUS_OK;
 }
 
-static int encode(curvecard_job **job, curvecard *card, const curvecard_curve *curve,
-                  const struct program *program, enum cc_path path, const struct point *point,
-                  bits k)
+struct operands {
+    bits of[CC_OPERAND_KINDS];
+};
+
+static struct operands operands_for(const curvecard_curve *curve, enum cc_path path,
+                                    const struct point *point, bits k)
 {
-    const bits values[CC_OPERAND_KINDS] = {
+    return (struct operands){{
         [CC_OPERAND_MODULUS] = curve->field.polynomial,
         [CC_OPERAND_FOLD] = curve->fold,
         [CC_OPERAND_QUOTIENT] = curve->quotient,
@@ -96,7 +99,30 @@ static int encode(curvecard_job **job, curvecard *card, const curvecard_curve *c
         [CC_OPERAND_K] = k,
         [CC_OPERAND_SCALAR_BITS] = bits_of(curve->scalar_bits),
         [CC_OPERAND_ORDER] = curve->order,
-    };
+    }};
+}
+
+int curvecard_curve_operand(const curvecard_curve *curve, enum cc_path path,
+                            enum cc_operand operand, uint8_t *bytes, size_t size)
+{
+    if ((unsigned)operand >= CC_OPERAND_KINDS || operand == CC_OPERAND_K ||
+        operand == CC_OPERAND_RESULT_X || operand == CC_OPERAND_RESULT_Y ||
+        (operand == CC_OPERAND_ORDER && curve->proof == PROOF_NONE) ||
+        size < (size_t)curve->operand_beats * CC_BEAT_BYTES || size > BITS_BYTES)
+        return CURVECARD_E_ARGUMENT;
+    if ((operand == CC_OPERAND_X || operand == CC_OPERAND_Y) && bits_is_zero(curve->sample.x))
+        return CURVECARD_E_NO_GENERATOR;
+    const struct operands operands = operands_for(curve, path, &curve->sample, bits_of(0));
+
+    bytes_to_big_endian(bytes, size, (const uint8_t *)&operands.of[operand], size);
+    return CC_STATUS_OK;
+}
+
+static int encode(curvecard_job **job, curvecard *card, const curvecard_curve *curve,
+                  const struct program *program, enum cc_path path, const struct point *point,
+                  bits k)
+{
+    const struct operands operands = operands_for(curve, path, point, k);
     const struct cc_job_header header = {
         .program = program->id,
         .field = (uint16_t)(path << CC_FIELD_DEGREE_BITS | curve->field.degree),
@@ -110,7 +136,7 @@ static int encode(curvecard_job **job, curvecard *card, const curvecard_curve *c
         return status;
     (*job)->expected_outputs = program->output_count;
     for (size_t i = 0; i < program->operand_count; i++)
-        memcpy((*job)->operands + i * size, &values[program->operands[i]], size);
+        memcpy((*job)->operands + i * size, &operands.of[program->operands[i]], size);
     return CC_STATUS_OK;
 }
 

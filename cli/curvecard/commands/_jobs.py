@@ -1,0 +1,40 @@
+"""The options of the commands that run a user's program."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from curvecard.cards import generic_option
+from curvecard.domain import Domain, curve_domain, field_domain
+from curvecard_abi import Config
+
+DEFAULT_CURVE = "sect163r2"
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_PARAMETERS = (
+    click.argument("inputs", nargs=-1, metavar="[[NAME=]VALUE]..."),
+    click.option("--program", metavar="NAME|NUMBER", help="One of the file's programs."),
+    click.option(
+        "--curve", metavar="NAME|FILE", help="A curve: it gives the field, and inputs such as a."
+    ),
+    click.option(
+        "--field", metavar="FIELD", help="A field alone: sect163, 113,9,0 or a polynomial in hex."
+    ),
+    generic_option,
+)
+
+
+def job_parameters(command: Command) -> Command:
+    for parameter in reversed(_PARAMETERS):
+        command = parameter(command)
+    return command
+
+
+def find_domain(curve: str | None, field: str | None, config: Config, generic: bool) -> Domain:
+    if curve is not None and field is not None:
+        raise click.UsageError("give --curve or --field, not both")
+    if field is not None:
+        return field_domain(field, config, generic)
+    return curve_domain(DEFAULT_CURVE if curve is None else curve, config, generic)

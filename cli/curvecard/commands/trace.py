@@ -1,0 +1,123 @@
+"""`curvecard trace`."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from curvecard import inputs as job_inputs
+from curvecard.commands._jobs import find_domain, job_parameters
+from curvecard.commands._microcode import ANY_PATH, assemble_or_fail, config_option, find_config
+from curvecard.domain import Domain
+from curvecard.files import write_product
+from curvecard.library import Raw, Result
+from curvecard.tracing import report, timeline
+from curvecard.tracing.code import printable, read_code
+from curvecard.tracing.execution import read_execution
+from curvecard.tracing.model import run_job
+from curvecard_abi import ABI
+from curvecard_asm import Program
+
+MOST_WAVEFORM_CYCLES = 20_000
+
+_NO_JOB_IS_LONGER = (1 << 32) - 1
+
+
+def _parse_range(_: click.Context, __: click.Parameter, text: str) -> range:
+    if match := re.fullmatch("([0-9]{1,9})?:([0-9]{1,9})?", text):
+        first, last = match.groups()
+        if cycles := range(int(first or 0), int(last) + 1 if last else _NO_JOB_IS_LONGER):
+            return cycles
+    raise click.BadParameter("expected FIRST:LAST, such as 100:250 or 100:")
+
+
+@click.command()
+@click.argument("file", type=ANY_PATH)
+@job_parameters
+@config_option
+@click.option("--all", "everything", is_flag=True, help="Leave no row out of any table.")
+@click.option(
+    "--cycles",
+    default=":",
+    callback=_parse_range,
+    metavar="FIRST:LAST",
+    help="List and draw only these cycles; also for --vcd.",
+)
+@click.option("--svg", type=ANY_PATH, metavar="FILE", help="Draw a timeline.")
+@click.option("--vcd", type=ANY_PATH, metavar="FILE", help="Write a waveform.")
+def command(
+    file: Path,
+    inputs: tuple[str, ...],
+    program: str | None,
+    curve: str | None,
+    field: str | None,
+    generic: bool,
+    config: str,
+    everything: bool,
+    cycles: range,
+    svg: Path | None,
+    vcd: Path | None,
+) -> None:
+    """Run microcode on the RTL, and show its values and where its cycles go.
+
+    Values are decimal, or hex after 0x. Unless told otherwise, it runs the program with the lowest
+    number, on sect163r2.
+    """
+    if svg and svg == vcd:
+        raise click.UsageError("--svg and --vcd need two files")
+    engine = find_config(config)
+    domain = find_domain(curve, field, engine, generic)
+    assembly = assemble_or_fail(file, config)
+    chosen = job_inputs.find_program(assembly, program)
+    arguments = job_inputs.parse_arguments(inputs, [chosen], engine)
+    given = job_inputs.given_inputs(chosen, arguments, domain)
+    if missing := job_inputs.missing_inputs(chosen, given, domain):
+        raise click.ClickException(
+            f"{job_inputs.title(chosen)} needs more inputs: {job_inputs.as_arguments(missing)}"
+        )
+    job = job_inputs.make_job(chosen, given, domain)
+
+    run = run_job(config, assembly.image(), job, cycles[:MOST_WAVEFORM_CYCLES] if vcd else None)
+    execution = read_execution(run.probe_lines, read_code(assembly, chosen), run.result.cycles)
+    cycles = cycles[: max(execution.cycles - cycles.start, 0)]
+    if not cycles:
+        raise click.ClickException(f"--cycles: the job's last cycle is {execution.cycles - 1}")
+
+    title = printable(
+        f"{job_inputs.title(chosen)} in GF(2^{domain.curve.field_bits}), "
+        f"{domain.path} path, config {config}"
+    )
+    sources = [*assembly.files, *([Path(curve)] if curve and Path(curve).exists() else [])]
+    if svg:
+        write_product(svg, timeline.draw(execution, cycles, title), "timeline", sources)
+    if vcd:
+        write_product(vcd, run.waveform, "waveform", sources)
+        if len(cycles) > MOST_WAVEFORM_CYCLES:
+            cut = f"{vcd} stops after {MOST_WAVEFORM_CYCLES:,} cycles; --cycles chooses others"
+            click.echo(f"Warning: {cut}", err=True)
+
+    click.echo(title)
+    _echo_inputs(chosen, job, given, domain)
+    report.echo_listing(execution, cycles, everything)
+    report.echo_profile(execution, everything)
+    _echo_result(chosen, run.result)
+
+
+def _echo_inputs(program: Program, job: Raw, given: Mapping[str, int], domain: Domain) -> None:
+    for name, value in zip(program.inputs, job.operands[ABI["field_constants"] :], strict=True):
+        origin = "" if name in given else f" (from {printable(domain.label)})"
+        click.echo(f"input {name} = {value:#x}{origin}")
+
+
+def _echo_result(program: Program, result: Result) -> None:
+    click.echo()
+    for name, value in zip(program.outputs, result.outputs, strict=False):
+        click.echo(f"output {name} = {value:#x}")
+    status = result.status
+    name, text = status.name, status.text
+    if name == "unknown":
+        name, text = str(int(status)), "the program set a status of its own"
+    click.echo(f"status {name}, {result.cycles} cycles")
+    if name not in ("ok", "infinity"):
+        raise click.ClickException(f"the job failed: {text}")

@@ -1,0 +1,110 @@
+"""A user's program and its inputs from the command line, made into a job."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from curvecard.domain import BEAT_BITS, Domain
+from curvecard.library import CurvecardError, Raw
+from curvecard_abi import ABI, Config
+from curvecard_asm import Assembly, Program
+from curvecard_asm.diagnostics import plural
+
+_NUMBER = re.compile("0x[0-9a-f]+|0b[01]+|(?P<decimal>[0-9]+)")
+_MOST_CHARACTERS = 4096
+
+
+@dataclass(frozen=True)
+class Arguments:
+    named: Mapping[str, int]
+    positional: Sequence[int]
+
+
+def title(program: Program) -> str:
+    return f"program {program.number}" + (f" ({program.name})" if program.name else "")
+
+
+def find_program(assembly: Assembly, wanted: str | None) -> Program:
+    """By name or number; or else the one with the lowest number."""
+    programs = [program for _, program in sorted(assembly.programs.items())]
+    if not programs:
+        raise CurvecardError("a source of .word lines declares no program")
+    for program in programs:
+        if wanted is None or wanted in (program.name or None, str(program.number)):
+            return program
+    raise CurvecardError(f"no program {wanted!r}: there is {', '.join(map(title, programs))}")
+
+
+def parse_arguments(
+    words: Iterable[str], programs: Collection[Program], config: Config
+) -> Arguments:
+    """Each word is `NAME=VALUE` or `VALUE`, and each name an input of one of `programs`."""
+    known = list(dict.fromkeys(name for program in programs for name in program.inputs))
+    named: dict[str, int] = {}
+    positional: list[int] = []
+    for word in words:
+        name, equals, value = word.rpartition("=")
+        if not equals:
+            positional.append(_number(f"value {len(positional) + 1}", value, config))
+        elif name not in known:
+            close = get_close_matches(name, known, 1)
+            hint = f"did you mean '{close[0]}'?" if close else f"the inputs are: {_listed(known)}"
+            raise CurvecardError(f"unknown input {name!r}: {hint}")
+        elif name in named:
+            raise CurvecardError(f"input '{name}' is given twice")
+        else:
+            named[name] = _number(f"input '{name}'", value, config)
+    return Arguments(named, positional)
+
+
+def _number(what: str, text: str, config: Config) -> int:
+    """As in microcode. Messages never quote the value, which may be a secret."""
+    if len(text) > _MOST_CHARACTERS:
+        raise CurvecardError(f"{what} is longer than {_MOST_CHARACTERS} characters")
+    match = _NUMBER.fullmatch(text.strip().lower().replace("_", ""))
+    if not match:
+        raise CurvecardError(f"{what} is not a number: write decimal, or hex after 0x")
+    value = int(match[0], 10 if match["decimal"] else 0)
+    if value.bit_length() > config.width:
+        raise CurvecardError(
+            f"{what} has {value.bit_length()} bits, and a register has {config.width}"
+        )
+    return value
+
+
+def given_inputs(program: Program, arguments: Arguments, domain: Domain) -> dict[str, int]:
+    """Bare values go to all the unnamed inputs, or else to those that `domain` does not supply."""
+    given = {name: value for name, value in arguments.named.items() if name in program.inputs}
+    if not arguments.positional:
+        return given
+    unnamed = [name for name in program.inputs if name not in given]
+    missing = missing_inputs(program, given, domain)
+    for names in unnamed, missing:
+        if len(names) == len(arguments.positional):
+            return given | dict(zip(names, arguments.positional, strict=True))
+    choices = (f"{len(n)} ({_listed(n)})" for n in dict.fromkeys(map(tuple, (missing, unnamed))))
+    raise CurvecardError(
+        f"{plural(len(arguments.positional), 'value')} without a name, but {title(program)} "
+        f"takes {' or '.join(choices)}"
+    )
+
+
+def missing_inputs(program: Program, given: Collection[str], domain: Domain) -> list[str]:
+    return [name for name in program.inputs if name not in given and not domain.supplies(name)]
+
+
+def as_arguments(names: Iterable[str]) -> str:
+    return " ".join(f"{name}=VALUE" for name in names)
+
+
+def make_job(program: Program, given: Mapping[str, int], domain: Domain) -> Raw:
+    """Its operands have the fewest beats that hold them all. A missing input is zero."""
+    beats = max([domain.least_beats, *(-(-v.bit_length() // BEAT_BITS) for v in given.values())])
+    constants = [domain.operand(name, beats) or 0 for name in ABI.field_operands]
+    inputs = [given.get(name, domain.operand(name, beats) or 0) for name in program.inputs]
+    return Raw(program.number, domain.field_word, beats, constants + inputs)
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(names) or "none"

@@ -1,0 +1,56 @@
+"""Runs a job on the tracing model: the RTL with hw/sim/cc_probe.sv bound into it."""
+
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from curvecard import paths
+from curvecard.library import CurvecardError, Raw, Result, Status
+from curvecard_abi import ABI
+
+_RESULT_HEADER = ABI.structs["result_header"]
+
+
+@dataclass(frozen=True)
+class Run:
+    result: Result
+    probe_lines: list[str]
+    waveform: bytes
+
+
+def run_job(config: str, image: bytes, job: Raw, waveform_cycles: range | None = None) -> Run:
+    with tempfile.TemporaryDirectory(prefix="curvecard-trace-") as folder:
+        image_path, waveform_path = Path(folder, "image"), Path(folder, "waveform")
+        image_path.write_bytes(image)
+        command = [str(paths.built(paths.TRACERS / config / "curvecard-trace")), str(image_path)]
+        if waveform_cycles:
+            command += map(str, (waveform_path, waveform_cycles.start, waveform_cycles.stop))
+        done = subprocess.run(command, input=_record(job), capture_output=True, check=False)
+        lines = done.stdout.decode(errors="replace").splitlines()
+        if done.returncode:
+            # Verilator reports a failed assertion on standard output.
+            cause = done.stderr.decode(errors="replace").strip() or "\n".join(lines[-3:])
+            raise CurvecardError(f"the tracing model failed: {cause}")
+        waveform = waveform_path.read_bytes() if waveform_cycles else b""
+    return Run(_result(bytes.fromhex(lines.pop())), lines, waveform)
+
+
+def _record(job: Raw) -> bytes:
+    header = ABI.structs["job_header"].pack(
+        abi=ABI["abi_version"],
+        program=job.program,
+        field=job.field,
+        operand_count=len(job.operands),
+        operand_beats=job.operand_beats,
+    )
+    size = job.operand_beats * ABI["beat_bytes"]
+    return header + b"".join(operand.to_bytes(size, "little") for operand in job.operands)
+
+
+def _result(record: bytes) -> Result:
+    header = _RESULT_HEADER.unpack(record)
+    size = header["output_beats"] * ABI["beat_bytes"]
+    starts = (_RESULT_HEADER.size + i * size for i in range(header["output_count"]))
+    outputs = tuple(int.from_bytes(record[at : at + size], "little") for at in starts)
+    return Result(Status(header["status"]), header["cycles"], () if header["status"] else outputs)
