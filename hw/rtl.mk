@@ -2,13 +2,14 @@
 
 RTL_PACKAGES := hw/datapath/cc_datapath_pkg.sv hw/datapath/cc_multiplier_pkg.sv \
 	hw/control/cc_control_pkg.sv
-RTL_SOURCES := $(RTL_PACKAGES) \
-	$(filter-out $(RTL_PACKAGES),$(sort $(wildcard $(addprefix hw/,datapath/*.sv control/*.sv cluster/*.sv))))
+RTL_FILES := $(sort $(wildcard hw/datapath/*.sv hw/control/*.sv hw/cluster/*.sv))
+RTL_SOURCES := $(RTL_PACKAGES) $(filter-out $(RTL_PACKAGES),$(RTL_FILES))
 
 # $(call rtl_files,CONFIG)
 rtl_files = $(GEN)/cc_abi_pkg.sv $(GEN)/cc_isa_pkg.sv $(GEN)/$(1)/cc_config_pkg.sv $(RTL_SOURCES)
 
-RTL_LINTS := $(patsubst hw/configs/%.toml,lint-rtl-%,$(wildcard hw/configs/*.toml))
+RTL_CONFIGS := $(basename $(notdir $(wildcard hw/configs/*.toml host-tests/configs/*.toml)))
+RTL_LINTS := $(RTL_CONFIGS:%=lint-rtl-%)
 LINTS += $(RTL_LINTS)
 
 .PHONY: $(RTL_LINTS)

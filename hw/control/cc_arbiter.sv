@@ -18,7 +18,9 @@ module cc_arbiter #(
     for (genvar j = 0; j < i; j++) begin : g_pair
       logic lower_first_q;
 
-      always_ff @(posedge clk_i) lower_first_q <= rst_i || served_i[i] || (lower_first_q && !served_i[j]);
+      always_ff @(posedge clk_i) begin
+        lower_first_q <= rst_i || served_i[i] || (lower_first_q && !served_i[j]);
+      end
       assign yields[i][j] = lower_first_q;
       assign yields[j][i] = !lower_first_q;
     end

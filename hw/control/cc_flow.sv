@@ -121,8 +121,8 @@ module cc_flow
     end
 
     if (expired && !waiting_q && !stop_o) begin
-      stop_o <= 1'b1;
-      status_o  <= STATUS_WATCHDOG;
+      stop_o   <= 1'b1;
+      status_o <= STATUS_WATCHDOG;
     end
 
     if (!running_i) begin

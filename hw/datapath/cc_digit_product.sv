@@ -25,10 +25,9 @@ module cc_digit_product
     return (leaf % 3 != 1 ? half[0+:LEAF] : '0) ^ (leaf % 3 != 0 ? half[LEAF+:LEAF] : '0);
   endfunction
 
-  function automatic half_t multiply(leaf_t x, leaf_t y);
-    half_t product = '0;
-    for (int i = 0; i < LEAF; i++) product ^= (half_t'(y) << i) & {HALF{x[i]}};
-    return product;
+  function automatic half_t leaf_product(leaf_t x, leaf_t y);
+    leaf_product = '0;
+    for (int i = 0; i < LEAF; i++) leaf_product ^= (half_t'(y) << i) & {HALF{x[i]}};
   endfunction
 
   function automatic digit_t join_leaves(half_t low, half_t high, half_t both);
@@ -56,7 +55,7 @@ module cc_digit_product
 
       always_ff @(posedge clk_i) begin
         if (load_word_i) y_q <= factor(word_i[DIGIT_BITS*column+:DIGIT_BITS], leaf);
-        product_q <= multiply(x_q[leaf], y_q);
+        product_q <= leaf_product(x_q[leaf], y_q);
       end
       assign leaves[leaf] = product_q;
     end

@@ -44,7 +44,6 @@ module cc_divider
     if (served_i) asking_q <= 1'b0;
     stepping_q <= load_modulus_i || more;
     clear_q <= quotient_taken_i || rst_i;
-
     ready_o <= ready_o ? !start_i : quotient_taken_i;
 
     case (state_q)

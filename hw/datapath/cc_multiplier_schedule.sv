@@ -33,10 +33,10 @@ module cc_multiplier_schedule
     for (int i = 0; i < LANES; i++) any_busy |= ring[i].busy;
   endfunction
 
-  function automatic product_t next_digit(product_t product);
-    next_digit = product;
-    next_digit.busy = product.busy && product.digit != '0;
-    next_digit.digit = product.digit - 1'b1;
+  function automatic product_t next_digit(product_t current);
+    next_digit = current;
+    next_digit.busy = current.busy && current.digit != '0;
+    next_digit.digit = current.digit - 1'b1;
   endfunction
 
   function automatic state_t advance(state_t state);
