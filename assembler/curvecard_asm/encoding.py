@@ -5,7 +5,7 @@ from typing import NamedTuple
 from curvecard_asm.isa import ISA, Instruction
 
 _OPCODE = ISA.fields["opcode"]
-_BY_OPCODE = {instruction.opcode: instruction for instruction in ISA.instructions.values()}
+BY_OPCODE = {instruction.opcode: instruction for instruction in ISA.instructions.values()}
 
 
 class Decoded(NamedTuple):
@@ -31,7 +31,7 @@ def encode(name: str, **fields: int) -> int:
 
 def decode(word: int) -> Decoded | None:
     """None unless `encode` can make the word."""
-    instruction = _BY_OPCODE.get(word >> _OPCODE.lsb)
+    instruction = BY_OPCODE.get(word >> _OPCODE.lsb)
     if instruction is None:
         return None
     fields = {f.name: (word & f.mask) >> f.lsb for f in instruction.operands + instruction.implicit}

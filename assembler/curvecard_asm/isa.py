@@ -17,11 +17,11 @@ class Field:
     kind: str
     doc: str
 
-    @property
+    @cached_property
     def mask(self) -> int:
         return self.maximum << self.lsb
 
-    @property
+    @cached_property
     def maximum(self) -> int:
         return (1 << self.bits) - 1
 
