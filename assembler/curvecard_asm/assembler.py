@@ -12,7 +12,7 @@ from curvecard_asm.control import resolve_control
 from curvecard_asm.diagnostics import Diagnostic, Report
 from curvecard_asm.expander import expand
 from curvecard_asm.graph import build_graphs
-from curvecard_asm.initialization import check_registers, infer_interface
+from curvecard_asm.initialization import check_early_reads, infer_interface
 from curvecard_asm.linker import check_size, link, link_raw
 from curvecard_asm.memory import check_interface, place_data
 from curvecard_asm.operands import resolve_operands
@@ -46,7 +46,7 @@ def _translate(unit: Unit, config: Config, report: Report) -> Assembly:
         resolve_operands(routine, config, report)
     graphs = build_graphs(unit, report)
     for graph in graphs:
-        check_registers(graph, report)
+        check_early_reads(graph, report)
         if unit.paper_style:
             infer_interface(graph)
         check_interface(graph.program, report)

@@ -11,11 +11,13 @@ _FIRST_FLAG = ISA.fields["rd"].maximum + 1
 _FIRST_WORD = _FIRST_FLAG + len(_FLAGS)
 REGISTERS = (1 << _FIRST_FLAG) - 1
 MEMORY = -1 << _FIRST_WORD
+FLAGS = ~REGISTERS & ~MEMORY
 
 _CONDITIONS = {condition.value: name for name, condition in ISA.conditions.items()}
 _NEGATIONS = {"NE": "EQ"}
 # BNC reads RC, which is never secret.
 _IMPLIED_READS = {"BMZ": ["MZ"], "BEQ": ["EQ"]}
+_LOOP_CLEARS = ("KB", "KX")
 
 
 class Flow(NamedTuple):
@@ -26,7 +28,7 @@ class Flow(NamedTuple):
 
 
 def flows(step: Step) -> list[Flow]:
-    """An instruction's first flow is that of its operands."""
+    """An instruction has one or two flows, and the first is that of its operands."""
     if step.mnemonic == DECLASSIFY:
         registers = sum(1 << number for number in step.register_names)
         return [Flow(0, registers | _flags(step.declassified_conditions))]
@@ -49,7 +51,7 @@ def flows(step: Step) -> list[Flow]:
         # KX compares this bit with the one before.
         return [Flow(reads, writes), Flow(_flags(["KB"]), _flags(["KX"]))]
     if step.mnemonic == "LOOP":
-        return [Flow(reads, writes), Flow(0, _flags(["KB", "KX"]))]
+        return [Flow(reads, writes), Flow(0, _flags(_LOOP_CLEARS))]
     return [Flow(reads, writes)]
 
 
@@ -76,6 +78,12 @@ def describe(cell: int, step: Step) -> str:
         return f"flag {_FLAGS[index - _FIRST_FLAG]}"
     name = step.register_names.get(index, f"R{index}")
     return f"R{index}" if name.upper() == f"R{index}" else f"'{name}' (R{index})"
+
+
+def setters(flag: int) -> list[str]:
+    """The instructions that set a flag."""
+    names = [name for name, i in ISA.instructions.items() if _flags(i.sets) & flag]
+    return [*names, "LOOP"] if flag & _flags(_LOOP_CLEARS) else names
 
 
 def _flags(conditions: Iterable[str]) -> int:

@@ -22,6 +22,8 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
     "/": operator.floordiv,
     "%": operator.mod,
 }
+# 0b12 is more likely a slip in a binary number than hexadecimal.
+_NUMBER = re.compile(r"(?P<decimal>[0-9]+)|(?P<binary>0b[01]+)|(?!0b[0-9]+$)(0x)?[0-9a-f]+")
 _TOO_WIDE = f"a number has at most {limits.NUMBER_BITS} bits"
 
 
@@ -82,10 +84,11 @@ constant = Evaluator()
 
 
 def _number(text: str, at: Location) -> int:
-    if not re.fullmatch(r"0x[0-9a-f]+|0b[01]+|[0-9]+", digits := text.lower().replace("_", "")):
+    digits = text.lower().replace("_", "")
+    if not (match := _NUMBER.fullmatch(digits)):
         raise StatementError(at, f"malformed number '{text}'", _hex_hint(text))
     try:
-        return int(digits, 10 if digits.isdigit() else 0)
+        return int(digits, 10 if match["decimal"] else 2 if match["binary"] else 16)
     except ValueError:
         raise StatementError(at, _TOO_WIDE) from None
 
@@ -93,7 +96,7 @@ def _number(text: str, at: Location) -> int:
 def _hex_hint(text: str) -> str:
     if not re.fullmatch("[0-9a-fA-F]+", text):
         return ""
-    return f"numbers are decimal unless marked; for hexadecimal write 0x{text}"
+    return f"for a hexadecimal number, write 0x{text}"
 
 
 def _apply(symbol: str, left: int, right: int, at: Location) -> int:

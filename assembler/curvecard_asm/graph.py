@@ -29,7 +29,7 @@ class Node:
 
     @property
     def writes(self) -> int:
-        return self.flows[0].writes if self.step.instruction else 0
+        return self.flows[0].writes | self.flows[-1].writes if self.step.instruction else 0
 
     def calls(self) -> Iterator["Node"]:
         """The calls in progress, innermost first."""

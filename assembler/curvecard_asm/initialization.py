@@ -2,26 +2,28 @@
 
 from curvecard_asm import effects
 from curvecard_asm.diagnostics import Note, Report
-from curvecard_asm.graph import Graph, Node
+from curvecard_asm.graph import Graph
 from curvecard_asm.scope import Symbol
 
 
-def check_registers(graph: Graph, report: Report) -> None:
+def check_early_reads(graph: Graph, report: Report) -> None:
+    """Registers and flags must be written first. Data memory holds the inputs."""
     ever_written = None
-    for node, unwritten in _early_reads(graph, effects.REGISTERS):
+    for number, unwritten in _early_reads(graph, effects.REGISTERS | effects.FLAGS):
+        node = graph.nodes[number]
         ever_written = ever_written or graph.propagate(0, lambda n, cells: cells | n.writes)
         for cell in effects.each(unwritten):
-            sometimes = cell & ever_written[graph.nodes.index(node)]
             message = f"{effects.describe(cell, node.step)} is read before it is written"
+            hint = (
+                f"it is set by {', '.join(effects.setters(cell))}" if cell & effects.FLAGS else ""
+            )
+            if cell & ever_written[number]:
+                message += " on some path"
+                hint = "each branch may go either way, and a loop may run no round"
             notes = list(node.call_notes())
             if node.call:
                 notes.append(Note(graph.program.location, f"in {graph.program}"))
-            report.error(
-                node.step.location,
-                f"{message} on some path" if sometimes else message,
-                "each branch may go either way, and a loop may run no round" if sometimes else "",
-                *notes,
-            )
+            report.error(node.step.location, message, hint, *notes)
 
 
 def infer_interface(graph: Graph) -> None:
@@ -36,7 +38,8 @@ def infer_interface(graph: Graph) -> None:
     program.output_address = outputs.start
 
 
-def _early_reads(graph: Graph, cells: int) -> list[tuple[Node, int]]:
+def _early_reads(graph: Graph, cells: int) -> list[tuple[int, int]]:
+    """The number of each node that may read some of `cells` unwritten, and which."""
     unwritten = graph.propagate(cells, lambda node, cells: cells & ~node.writes)
-    pairs = zip(graph.nodes, unwritten, strict=True)
-    return [(node, early) for node, cells in pairs if (early := cells & node.reads)]
+    pairs = enumerate(zip(graph.nodes, unwritten, strict=True))
+    return [(number, early) for number, (node, cells) in pairs if (early := cells & node.reads)]

@@ -34,7 +34,9 @@ MISTAKES = [
     # Operands
     ("LDI(1) / END", "1:1", "takes 2 operands, not 1"),
     ("LDI(65536, R0) / END", "1:5", "0 to 65535, not 65536"),
-    ("LDI(1F, R0) / END", "1:5", "write 0x1F"),
+    ("LDI(1G, R0) / END", "1:5", "malformed number"),
+    ("LDI(0b12, R0) / END", "1:5", "write 0x0b12"),
+    (".const feed = 1 / LDI(fee, R0) / END", "2:5", "did you mean 'feed'"),
     ("LDI(ff, R0) / END", "1:5", "write 0xff"),
     ("LDI(1/0, R0) / END", "1:6", "division by zero"),
     ("LDI(1 << 99999999999, R0) / END", "1:7", "a shift is by 0 to 64"),
@@ -115,6 +117,12 @@ MISTAKES = [
     (f"{COUNT} / LOOP(R0) / LDI(1, R1) / ENDLOOP / ST(R1, 0) / END", "5:1", "on some path"),
     (".declassify R1 / ST(R1, 0) / END", "2:1", "before it is written"),
     ("CALL(s) / END / .subroutine s / ST(R1, 0) / RET / .endsubroutine", "4:1", "R1 is read"),
+    # And flags
+    ("BEQ(a) / a: END", "1:1", "flag EQ is read before it is written it is set by ADD, SQR"),
+    (f"{COUNT} / MUL(R0, R0, R0) / FAIL(NE, 64) / END", "3:1", "flag EQ is read"),
+    (f"{COUNT} / ADD(R0, R0, R0) / BMZ(a) / a: END", "3:1", "flag MZ is read"),
+    (f"{COUNT} / SL(R0, R0) / SQS(KX, R0, R0, R0) / END", "3:1", "set by BIT, LOOP"),
+    (f"{COUNT} / LOOP(R0) / SL(R0, R1) / ENDLOOP / FAIL(ODD, 64) / END", "5:1", "on some path"),
 ]
 
 
@@ -129,6 +137,7 @@ def test_mistake(source, place, cause):
     "source",
     [
         call_chain(4),
+        f"{COUNT} / LOOP(R0) / NOP / ENDLOOP / FAIL(KB, 64) / FAIL(KX, 64) / END",
         "BNC(a) / LDI(1, R1) / JMP(b) / a: LDI(2, R1) / b: ST(R1, 0) / END",
         "CALL(s) / ST(R1, 0) / END / .subroutine s / LDI(1, R1) / RET / .endsubroutine",
         f"{COUNT} / LOOP(R0) / CALL(s) / NOP / ENDLOOP / END / "

@@ -72,11 +72,12 @@ def test_a_listing_reads_like_source():
 .program binary_check
     LD(x, R0)
     LD(y, RM)
-at_10:
+    SL(R0, R1)
+at_11:
     CALL(subroutine_4)
     FAIL(NE, not_on_curve)
     FAIL(EQ, 64)
-    BNC(at_10)
+    BNC(at_11)
     END
 .endprogram
 """

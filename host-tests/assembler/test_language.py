@@ -24,7 +24,7 @@ def test_every_instruction_has_its_operands_in_order():
     words = build(
         ".public 3 / LD(3, R1) / LD(3, RM) / LD(3, rc) / LDI(0xFfFf, R2) / MOV(R1, R15) / "
         "ADD(R1, R2, R3) / MUL(R1, R2, R3) / DIV(R1, R2, R3) / AND(R1, R2, R3) / SQR(R1, R4) / "
-        "SL(R1, R4) / SEL(ne, R1, R2, R3) / SQS(KX, R1, R2, R3) / FAIL(ODD, not_on_curve) / "
+        "SL(R1, R4) / SEL(ne, R1, R2, R3) / SQS(MZ, R1, R2, R3) / FAIL(ODD, not_on_curve) / "
         "top: BMZ(top) / BEQ(top) / BNC(top) / LOOP(R2) / BIT(R1) / NOP / ENDLOOP / CALL(s) / "
         "ST(R3, 5) / JMP(out) / out: END / .subroutine s / RET / .endsubroutine"
     ).words
@@ -39,7 +39,7 @@ def test_every_instruction_has_its_operands_in_order():
         *(encode(name, **three) for name in ("ADD", "MUL", "DIV", "AND")),
         *(encode(name, ra=1, rd=4) for name in ("SQR", "SL")),
         encode("SEL", cond=1, **three),
-        encode("SQS", cond=5, **three),
+        encode("SQS", cond=3, **three),
         encode("FAIL", cond=2, status=3),
         *(encode(name, target=15) for name in ("BMZ", "BEQ", "BNC")),
         encode("LOOP", ra=2, target=20),
@@ -90,8 +90,9 @@ SAME = {
         "LD(1, R5)",
     ),
     "a parameter is a condition, a status or a label": (
-        ".macro m(c, s, l) / FAIL(c, s) / JMP(l) / .endmacro / m(NE, infinity, out) / out:",
-        "FAIL(NE, 1) / JMP(2)",
+        ".macro m(c, s, l) / FAIL(c, s) / JMP(l) / .endmacro / "
+        "LDI(0, R0) / SL(R0, R0) / m(NE, infinity, out) / out:",
+        "LDI(0, R0) / SL(R0, R0) / FAIL(NE, 1) / JMP(4)",
     ),
     "labels are local to an expansion": (
         ".macro skip / JMP(over) / NOP / over: .endmacro / skip / skip()",
@@ -213,3 +214,19 @@ SAVED = {
 def test_files_as_people_save_them(data, tmp_path):
     (tmp_path / "saved.s").write_bytes(data)
     assert assemble(tmp_path / "saved.s", BINARY).words == build(PAPER_EXAMPLE).words
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1F", 31),
+        ("0ff", 255),
+        ("1_e3", 0x1E3),
+        ("0B", 11),
+        ("0bad", 0xBAD),
+        ("0b11", 3),
+        ("10", 10),
+    ],
+)
+def test_a_hex_letter_makes_a_number_hexadecimal(text, value):
+    assert build(f"LDI({text}, R0) / END").words == build(f"LDI({value:#x}, R0) / END").words

@@ -1,6 +1,8 @@
 """The stated limits, at and just past each."""
 
+import cProfile
 import os
+import pstats
 
 import pytest
 
@@ -111,3 +113,24 @@ def test_a_message_about_a_huge_line_is_short():
 def test_utf16_is_named(tmp_path):
     (tmp_path / "wide.s").write_text("END", "utf-16")
     assert "UTF-16" in refusal(tmp_path / "wide.s")
+
+
+@pytest.mark.parametrize(
+    ("head", "piece", "tail"),
+    [
+        ("", ".const c{0} = {0} / ", "END"),
+        ("", "label{0}: / ", "END"),
+        ("LDI(", "{0} - {0} + ", "0, R0) / END"),
+        ("END / .subroutine s / ", "LDI({0}, R0) / ", "RET / .endsubroutine"),
+        ("END", " / .subroutine s{0} / RET / .endsubroutine", ""),
+    ],
+    ids=["constants", "labels", "terms", "instructions", "subroutines"],
+)
+def test_work_grows_linearly(head, piece, tail):
+    def calls(pieces):
+        profile = cProfile.Profile()
+        profile.runcall(build, head + "".join(map(piece.format, range(pieces))) + tail)
+        return pstats.Stats(profile).total_calls
+
+    build("END")  # The first run also makes the parser.
+    assert calls(400) < 4.1 * calls(100)

@@ -20,6 +20,8 @@ def random_source(rng, number=0):
         ".input key, nonce, m, n",
         ".public m, n",
         *(f"LD({address}, {register})" for address, register in enumerate(REGISTERS)),
+        # Gives every flag a public value.
+        *("LDI(0, R4)", "SL(R4, R4)", "LOOP(R4)", "NOP", "ENDLOOP"),
         *writer.block(4, ["branch", "loop", "call"]),
         "END",
         ".endprogram",
