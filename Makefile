@@ -29,7 +29,7 @@ include hw/benches/benches.mk
 # A new make, so that the fragments see the packages that set-up has just installed.
 MAKE_AFTER_SETUP = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-all: $(PRODUCTS) ## Build the microcode, the virtual cards, the library and the provider
+all: $(PRODUCTS) ## Build the microcode, the simulators, the library and the provider
 
 demo: setup ## Set up, build, and make nginx handshakes on a virtual card
 	@+$(MAKE_AFTER_SETUP) all

@@ -1,4 +1,6 @@
+import subprocess
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -24,9 +26,18 @@ def image(config, tmp_path):
 
 
 @pytest.fixture
-def card(start_card, config, image):
-    """In this folder each test has a card of its own, with the microcode of programs.py."""
-    return start_card(config.name, image)
+def card(request, start_card, config, image, tmp_path):
+    """In this folder each test has a card of its own, with the microcode of programs.py.
+
+    An indirect parameter names a part of disguise.c to preload into it.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        if disguise := getattr(request, "param", None):
+            source, library = Path(__file__).with_name("disguise.c"), tmp_path / "disguise.so"
+            command = ["cc", "-shared", "-fPIC", f"-D{disguise}", source, "-o", library]
+            subprocess.run(command, check=True)
+            patch.setenv("LD_PRELOAD", str(library))
+        return start_card(config.name, image)
 
 
 @pytest.fixture

@@ -24,7 +24,8 @@ class Program(IntEnum):
     READ_FLAGS = 5
     READ_LOW_DATA = 6
     READ_HIGH_DATA = 7
-    ABSENT = 8
+    LOAD_R0 = 8  # (secret) -> nothing
+    ABSENT = 9
 
 
 _SPREAD = len(Program)  # Where the one subroutine starts, right after the table of programs.
@@ -82,6 +83,7 @@ def _bodies(config):
         Program.RUNAWAY: (0, lambda start: [encode("JMP", target=start)]),
         Program.FILL: (1, fill),
         Program.FILL_AND_TRAP: (1, lambda _: [encode("CALL", target=_SPREAD), 0]),
+        Program.LOAD_R0: (1, lambda _: [encode("LD", address=0, rd=0), encode("END")]),
         Program.READ_REGISTERS: (0, read_registers),
         Program.READ_FLAGS: (0, read_flags),
         Program.READ_LOW_DATA: (0, lambda _: [encode("END", count=half, address=0)]),

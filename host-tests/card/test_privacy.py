@@ -6,6 +6,7 @@ import stat
 import subprocess
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import pytest
@@ -54,7 +55,7 @@ def test_the_wipe_is_over_when_the_last_result_arrives(client):
     assert client.card_info()["busy_cycles"] == client.card_info()["busy_cycles"]
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can read the card's memory")
+@pytest.mark.parametrize("card", ["READABLE"], indirect=True)
 def test_an_idle_card_keeps_no_copy_of_a_job_or_a_result(card, client, connect):
     secret = random.Random("secret").randbytes(32)
     record = job(Program.FILL, int.from_bytes(secret, "little"))
@@ -75,6 +76,11 @@ def test_an_idle_card_keeps_no_copy_of_a_job_or_a_result(card, client, connect):
     wait_until(lambda: is_asleep(card.process.pid))
     assert not holds_secret()
 
+    # A lone job's R0 is wiped last, and is what the register file reads when nothing is issued.
+    client.ask(job(Program.LOAD_R0, int.from_bytes(secret, "little")))
+    wait_until(lambda: is_asleep(card.process.pid))
+    assert not holds_secret()
+
 
 def test_the_socket_is_private_whatever_the_umask(start_card, image):
     before = os.umask(0)
@@ -86,12 +92,18 @@ def test_the_socket_is_private_whatever_the_umask(start_card, image):
     assert stat.filemode(card.path.parent.stat().st_mode) == "drwx------"
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
-@pytest.mark.parametrize(
-    ("uid", "mode", "outcome"),
-    [(0, None, "served"), (NOBODY, None, "denied"), (NOBODY, 0o666, "closed")],
-)
-def test_another_user_is_refused_even_if_the_mode_is_widened(start_card, image, uid, mode, outcome):
+@pytest.mark.parametrize("card", ["STRANGER"], indirect=True)
+def test_a_card_closes_a_connection_from_another_user_id(card, connect):
+    with pytest.raises(ConnectionError):
+        connect().card_info()
+    assert card.process.poll() is None
+
+
+def test_a_real_other_user_is_refused_even_if_the_mode_is_widened(start_card, image):
+    if os.geteuid() != 0:
+        unchecked = "not checked, as it takes root: that a card refuses another user's process"
+        warnings.warn(unchecked, stacklevel=1)
+        pytest.skip(unchecked)
     visitor = """if True:
         import os, sys
         from support.connection import Connection
@@ -107,11 +119,14 @@ def test_another_user_is_refused_even_if_the_mode_is_widened(start_card, image, 
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
         card = start_card(microcode=image, path=Path(folder, "card"))
-        if mode:
-            card.path.chmod(mode)
-        command = [sys.executable, "-c", visitor, str(uid), card.path]
-        said = subprocess.check_output(command, cwd=Path(__file__).parents[1], text=True)
-    assert said.strip() == outcome
+
+        def visit(uid):
+            command = [sys.executable, "-c", visitor, str(uid), card.path]
+            return subprocess.check_output(command, cwd=Path(__file__).parents[1], text=True)
+
+        assert (visit(0), visit(NOBODY)) == ("served\n", "denied\n")
+        card.path.chmod(0o666)
+        assert visit(NOBODY) == "closed\n"
 
 
 def test_it_may_never_dump_core(card):

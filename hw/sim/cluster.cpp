@@ -11,7 +11,7 @@ namespace
 {
 
 constexpr int RESET_CYCLES = 8;
-constexpr int DRAIN_CYCLES = 32;           // More than any pipeline is deep.
+constexpr int DRAIN_CYCLES = 8;            // settle() needs 2; the rest allows for a deeper read.
 constexpr int MAX_SETTLE_CYCLES = 100'000; // Far more than any wipe takes.
 constexpr size_t CODE_WORDS = Vcc_cluster_cc_config_pkg::CODE_WORDS;
 

@@ -40,8 +40,8 @@ class Cluster
     // One cycle. `job` goes in if job_ready(), and result() leaves if `result_ready`.
     void tick(const std::optional<Beat> &job, bool result_ready);
 
-    // With no job in flight: runs until the wiping is done and has left the pipelines. A clock
-    // that stopped the moment idle() rose would keep the end of a job in memory.
+    // With no job in flight: runs until the wiping is done, and a little longer. When idle() rises,
+    // the register file's read ports still hold the old value of the word that was wiped last.
     void settle();
 
     // For waveforms.

@@ -12,7 +12,7 @@ from curvecard.tracing.execution import UNITS, Cause, Execution, Span, Step
 MOST_ROWS = 60
 
 _LABEL_WIDTH, _LABEL_CHARACTERS, _PLOT_WIDTH, _MARGIN = 370, 52, 960, 30
-_ROW_HEIGHT, _BAR_HEIGHT = 17, 13
+_ROW_HEIGHT, _BAR_HEIGHT = 18, 15
 _NARROWEST_BAR = 4
 _MOST_TICKS = 12
 
@@ -79,7 +79,7 @@ def _cause_rows(execution: Execution, steps: list[Step], cycles: range) -> _Rows
 
 def _step_rows(steps: list[Step]) -> _Rows:
     def in_flight(step: Step) -> _Bar:
-        return _Bar(step.issued + 1, step.finished + 1, _IN_FLIGHT, "the result is on its way")
+        return _Bar(step.spans[-1].stop, step.finished + 1, _IN_FLIGHT, "the result is on its way")
 
     return [(_label(step), [in_flight(step), *map(_bar, step.spans)]) for step in steps]
 
@@ -113,7 +113,7 @@ class _Picture:
     def add_section(self, heading: str, rows: _Rows) -> None:
         self._y += 2 * _ROW_HEIGHT
         self._add_text(heading, 8, font_weight="bold")
-        top, bottom = self._y + 4, self._y + 2 + len(rows) * _ROW_HEIGHT
+        top, bottom = self._y + 4, self._y + 4 + len(rows) * _ROW_HEIGHT
         for cycle in self._ticks():
             x = self._x(cycle)
             self._add_text(str(cycle), x, text_anchor="middle")
@@ -122,7 +122,7 @@ class _Picture:
             self._y += _ROW_HEIGHT
             cut = len(label) > _LABEL_CHARACTERS
             self._add_text(f"...{label[3 - _LABEL_CHARACTERS :]}" if cut else label, 16)
-            right, y = _LABEL_WIDTH + _PLOT_WIDTH, self._y + 2.5
+            right, y = _LABEL_WIDTH + _PLOT_WIDTH, self._y + 4.5
             self._add("line", x1=16, x2=right, y1=y, y2=y, stroke="#e8ebee")
             (self._add_exact if self._bin == 1 else self._add_binned)(self._clipped(bars))
 
@@ -166,7 +166,7 @@ class _Picture:
     def _add_box(
         self, start: int, stop: int, bottom: float, top: float, colour: str
     ) -> ElementTree.Element:
-        x, y = self._x(start), self._y + 2 - top * _BAR_HEIGHT
+        x, y = self._x(start), self._y + 4 - top * _BAR_HEIGHT
         size = {"width": self._x(stop) - x, "height": (top - bottom) * _BAR_HEIGHT}
         return self._add("rect", x=x, y=y, **size, fill=colour)
 

@@ -1,0 +1,60 @@
+"""`--microcode` for `run`, `mul` and `bench`."""
+
+import json
+import sys
+
+import pytest
+
+from curvecard import paths
+from curvecard_asm.image import read_image, write_image
+from support.assembling import build
+
+SWAP = ".program binary_mul / LD(x, R0) / LD(y, R1) / ST(R1, result_x) / ST(R0, result_y) / END"
+SHIPPED = paths.MICROCODE.read_bytes()
+COMMANDS = {
+    "mul": ["--curve", "sect163r2"],
+    "bench": ["--curve", "sect113r1"],
+    "run": ["--", "touch", "ran"],
+}
+WRONG = {
+    "not a microcode image": b"LD(0, R0)\n" * 10,
+    "has version 9": SHIPPED[:4] + b"\x09" + SHIPPED[5:],
+    "shorter": SHIPPED[:-4],
+    "do not match its hash": SHIPPED[:-1] + bytes([SHIPPED[-1] ^ 1]),
+    "the card holds": write_image(read_image(SHIPPED) + [0] * 512),
+}
+
+
+@pytest.fixture
+def swap(tmp_path):
+    (tmp_path / "swap.img").write_bytes(build(f"{SWAP} / .endprogram").image())
+    return "--microcode", "swap.img"
+
+
+def test_the_image_runs_in_place_of_the_card_that_is_present(curvecard, swap):
+    mul = "mul", "--curve", "sect163r2"
+    direct = curvecard(*mul, *swap, stdin="1 2 3")
+    under_run = curvecard(
+        "run", *swap, "--", sys.executable, "-m", "curvecard", *mul, stdin="1 2 3"
+    )
+    for done in direct, under_run:
+        answer = json.loads(done.stdout)
+        assert (answer["x"], answer["y"]) == ("0x3", "0x2")
+
+
+def test_bench_checks_the_images_results(curvecard, swap):
+    done = curvecard("bench", *swap, *COMMANDS["bench"])
+    assert (done.returncode, "wrong result" in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [*(("run", cause) for cause in WRONG), ("mul", "shorter"), ("bench", "shorter")],
+)
+def test_a_wrong_image_is_refused(curvecard, tmp_path, command, cause):
+    (tmp_path / "wrong.img").write_bytes(WRONG[cause])
+    done = curvecard(command, "--microcode", "wrong.img", *COMMANDS[command])
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "wrong.img: " in done.stderr
+    assert cause in done.stderr
+    assert not (tmp_path / "ran").exists()
