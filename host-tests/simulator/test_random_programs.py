@@ -1,0 +1,90 @@
+"""The simulator against the RTL, on random programs."""
+
+from collections import Counter
+from functools import cache
+from itertools import count, product
+
+import pytest
+
+from curvecard_asm.isa import ISA
+from curvecard_asm.simulator import Simulator
+from simulator.batches import CONFIGS, random_batch
+
+# About ten programs fill an image.
+SHORT_IMAGES = 20
+LONG_PROGRAMS = 100_000
+# Far enough apart for most jobs to have an engine to themselves, and to issue at full speed.
+LONE_GAP = 400
+
+
+def compare(batch, seed, folder):
+    stalls = seed if seed % 2 else None
+    differences = batch.differences(folder, stalls, LONE_GAP if seed % 5 == 4 else 0)
+    assert not differences, f"config {batch.config.name}, seed {seed}"
+
+
+@cache
+def short_batches(name):
+    config = CONFIGS[name]
+    return [random_batch(config, seed, 3, runaway=seed == 1) for seed in range(SHORT_IMAGES)]
+
+
+@pytest.mark.parametrize("name", CONFIGS)
+def test_the_rtl_agrees(name, tmp_path):
+    for seed, batch in enumerate(short_batches(name)):
+        compare(batch, seed, tmp_path)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", CONFIGS)
+def test_the_rtl_agrees_at_length(name, tmp_path):
+    programs, seeds = 0, count(SHORT_IMAGES)
+    while programs < LONG_PROGRAMS / len(CONFIGS):
+        seed = next(seeds)
+        batch = random_batch(CONFIGS[name], seed, runaway=seed % 199 == 0)
+        compare(batch, seed, tmp_path)
+        programs += len(batch.jobs)
+
+
+def events(batch, job):
+    """What the job does, leaving out the routine that dumps its state."""
+    simulator = Simulator(batch.config, batch.words, job)
+    start, path = simulator.address, simulator.field.path
+    while not simulator.outcome and simulator.instruction and simulator.address >= start:
+        (instruction, fields), address = simulator.instruction, simulator.address
+        name = instruction.name
+        yield name
+        if "cond" in fields:
+            yield name, fields["cond"], simulator.holds(fields["cond"])
+        if name in ("MUL", "SQR", "SQS", "DIV"):
+            yield name, simulator.field.path, simulator.field.digits
+            yield "from", path, "to", (path := simulator.field.path)
+        if name == "LOOP":
+            yield name, min(simulator.registers[fields["ra"]] & 0xFFFF, 2)
+        simulator.step()
+        if name in ("BMZ", "BEQ", "BNC") and fields["target"] != address + 1:
+            yield name, simulator.address == fields["target"]
+
+
+@pytest.mark.parametrize("name", CONFIGS)
+def test_the_programs_cover_the_instruction_set(name):
+    seen, statuses = set(), Counter()
+    for batch in short_batches(name):
+        for job, outcome in zip(batch.jobs, batch.expected, strict=True):
+            statuses[outcome.status_name] += 1
+            if outcome.status_name != "watchdog":
+                seen.update(events(batch, job))
+    digits = {"named": (3, 4), "sparse": (2, 3, 4), "dense": (1, 2, 3, 4)}
+    conditions = [condition.value for condition in ISA.conditions.values()]
+    wanted = {
+        *(i.name for i in ISA.instructions.values() if not i.internal),
+        *product(("SEL", "SQS", "FAIL"), conditions, (False, True)),
+        *((i, p, d) for i in ("MUL", "SQR", "SQS", "DIV") for p in digits for d in digits[p]),
+        *product(["from"], digits, ["to"], digits),
+        *product(["LOOP"], (0, 1, 2)),
+        *product(("BMZ", "BEQ", "BNC"), (False, True)),
+    }
+    assert not wanted - seen
+    assert {None, "illegal_instruction", "watchdog"} < statuses.keys()
+    # Any other status hides the outputs.
+    assert statuses["ok"] > 0.75 * statuses.total()
