@@ -19,6 +19,11 @@ package cc_control_pkg;
     for (int i = 0; i < CONTEXTS; i++) if (one_hot[i]) context_number |= context_t'(i);
   endfunction
 
+  // A shift and not an index, which synthesis would make a ROM ahead of the opcode's register.
+  function automatic logic among(op_t op, logic [(1<<OPCODE_BITS)-1:0] ops);
+    return 1'(ops >> op);
+  endfunction
+
   // What an instruction can wait for. No member may depend on data.
   typedef struct packed {
     logic                 bits;       // MZ, KB and KX

@@ -22,7 +22,7 @@ module cc_decoder
   assign op = word_i[OPCODE_LSB+:OPCODE_BITS];
   assign cond = word_i[COND_LSB+:COND_BITS];
   assign ra = word_i[RA_LSB+:$bits(ra)];
-  assign rb = OPS_WITH_RB[op] ? word_i[RB_LSB+:$bits(rb)] : ra;
+  assign rb = among(op, OPS_WITH_RB) ? word_i[RB_LSB+:$bits(rb)] : ra;
   assign rd = word_i[RD_LSB+:$bits(rd)];
   assign fd = word_i[FD_LSB+:$bits(fd)];
   assign data_slot = slot_t'(DATA_BASE) + word_i[ADDRESS_LSB+:$bits(slot_t)];
@@ -60,14 +60,14 @@ module cc_decoder
     decoded.runner = route.runner;
     decoded.count = word_i[COUNT_LSB+:COUNT_BITS];
     decoded.selects = op inside {OP_SEL, OP_SQS};
-    decoded.sets_flags = OPS_SETTING_EQ[op];
+    decoded.sets_flags = among(op, OPS_SETTING_EQ);
     decoded.action = '{
         a_source: route.a,
         b_source: route.b,
         alu: route.alu,
         sink: route.sink,
         read_a: slot_t'(ra),
-        read_b: OPS_WITH_ADDRESS[op] ? data_slot : slot_t'(rb),
+        read_b: among(op, OPS_WITH_ADDRESS) ? data_slot : slot_t'(rb),
         write: op == OP_ST ? data_slot : op == OP_LDF ? field_slot(fd_t'(fd)) : slot_t'(rd),
         value: op == OP_SL ? value_t'(WIDTH - 1) : word_i[VALUE_LSB+:VALUE_BITS]
     };
@@ -88,14 +88,14 @@ module cc_decoder
     endcase
 
     // A selection waits for both of its sources, or its stalls would tell which it took.
-    decoded.needs.registers = REGISTERS'(OPS_WITH_RA[op]) << ra |
-        REGISTERS'(OPS_WITH_RB[op]) << word_i[RB_LSB+:$bits(rb)] |
-        REGISTERS'(OPS_WITH_RD[op]) << rd;
+    decoded.needs.registers = REGISTERS'(among(op, OPS_WITH_RA)) << ra |
+        REGISTERS'(among(op, OPS_WITH_RB)) << word_i[RB_LSB+:$bits(rb)] |
+        REGISTERS'(among(op, OPS_WITH_RD)) << rd;
     decoded.needs.memory = op inside {OP_LD, OP_ST};
     decoded.needs.flags = op == OP_BEQ ||
-        (OPS_WITH_COND[op] && cond inside {COND_EQ, COND_NE, COND_ODD});
+        (among(op, OPS_WITH_COND) && cond inside {COND_EQ, COND_NE, COND_ODD});
     decoded.needs.bits = op inside {OP_BMZ, OP_SL, OP_BIT, OP_LOOP} ||
-        (OPS_WITH_COND[op] && cond inside {COND_MZ, COND_KB, COND_KX});
+        (among(op, OPS_WITH_COND) && cond inside {COND_MZ, COND_KB, COND_KX});
     if (op == OP_LDF) decoded.needs = '1;
   end
 

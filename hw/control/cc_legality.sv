@@ -19,8 +19,8 @@ module cc_legality
   logic fields_fit_q;
   sum_t words, data_end_q;
 
-  function automatic logic fits(logic used, int unsigned value, int unsigned limit);
-    return !used || value < limit;
+  function automatic logic fits(logic [(1<<OPCODE_BITS)-1:0] users, logic in_range);
+    return !among(op, users) || in_range;
   endfunction
 
   assign op = word_i[OPCODE_LSB+:OPCODE_BITS];
@@ -28,17 +28,17 @@ module cc_legality
   assign words = op == OP_END ? sum_t'(word_i[COUNT_LSB+:COUNT_BITS]) : sum_t'(1);
 
   always_ff @(posedge clk_i) begin
-    fields_fit_q <= OPS_DEFINED[op] &&
-        fits(OPS_WITH_RA[op], int'(word_i[RA_LSB+:RA_BITS]), REGISTERS) &&
-        fits(OPS_WITH_RB[op], int'(word_i[RB_LSB+:RB_BITS]), REGISTERS) &&
-        fits(OPS_WITH_RD[op], int'(word_i[RD_LSB+:RD_BITS]), REGISTERS) &&
-        fits(OPS_WITH_FD[op], int'(word_i[FD_LSB+:FD_BITS]), FD_COUNT) &&
-        fits(OPS_WITH_COND[op], int'(word_i[COND_LSB+:COND_BITS]), COND_COUNT) &&
-        !(OPS_WITH_TARGET[op] && word_i[TARGET_LSB+:TARGET_BITS] >> $clog2(CODE_WORDS) != '0) &&
-        !(OPS_WITH_ADDRESS[op] && address >> NEAR_BITS != '0);
+    fields_fit_q <= among(op, OPS_DEFINED) &&
+        fits(OPS_WITH_RA, int'(word_i[RA_LSB+:RA_BITS]) < REGISTERS) &&
+        fits(OPS_WITH_RB, int'(word_i[RB_LSB+:RB_BITS]) < REGISTERS) &&
+        fits(OPS_WITH_RD, int'(word_i[RD_LSB+:RD_BITS]) < REGISTERS) &&
+        fits(OPS_WITH_FD, int'(word_i[FD_LSB+:FD_BITS]) < FD_COUNT) &&
+        fits(OPS_WITH_COND, int'(word_i[COND_LSB+:COND_BITS]) < COND_COUNT) &&
+        fits(OPS_WITH_TARGET, word_i[TARGET_LSB+:TARGET_BITS] >> $clog2(CODE_WORDS) == '0) &&
+        fits(OPS_WITH_ADDRESS, address >> NEAR_BITS == '0);
 
     // A sum and a comparison do not fit in one cycle.
-    data_end_q <= OPS_WITH_ADDRESS[op] ? sum_t'(address[NEAR_BITS-1:0]) + words : '0;
+    data_end_q <= among(op, OPS_WITH_ADDRESS) ? sum_t'(address[NEAR_BITS-1:0]) + words : '0;
   end
 
   assign legal_o = fields_fit_q && data_end_q <= sum_t'(DATA_WORDS);
