@@ -46,7 +46,7 @@ def _translate(unit: Unit, config: Config, report: Report) -> Assembly:
         resolve_operands(routine, config, report)
     graphs = build_graphs(unit, report)
     for graph in graphs:
-        check_early_reads(graph, report)
+        check_early_reads(graph, report, unit.paper_style)
         if unit.paper_style:
             infer_interface(graph)
         check_interface(graph.program, report)

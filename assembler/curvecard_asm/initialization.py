@@ -6,12 +6,13 @@ from curvecard_asm.graph import Graph
 from curvecard_asm.scope import Symbol
 
 
-def check_early_reads(graph: Graph, report: Report) -> None:
-    """Registers and flags must be written first. Data memory holds the inputs."""
+def check_early_reads(graph: Graph, report: Report, paper_style: bool) -> None:
+    """Registers must be written first, and so must flags, but the paper has no such rule."""
+    cells = effects.REGISTERS if paper_style else effects.REGISTERS | effects.FLAGS
     ever_written = None
-    for number, unwritten in _early_reads(graph, effects.REGISTERS | effects.FLAGS):
+    for number, unwritten in _early_reads(graph, cells):
         node = graph.nodes[number]
-        ever_written = ever_written or graph.propagate(0, lambda n, cells: cells | n.writes)
+        ever_written = ever_written or graph.propagate(0, lambda n, known: known | n.writes)
         for cell in effects.each(unwritten):
             message = f"{effects.describe(cell, node.step)} is read before it is written"
             hint = (

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from curvecard_asm import AssemblyError, assemble
-from support.assembling import BINARY, build, errors
+from support.assembling import BINARY, build, errors, program
 
 COUNT = "LDI(3, R0)"
 LOOPING = f".subroutine s / {COUNT} / LOOP(R0) / NOP / ENDLOOP / RET / .endsubroutine"
@@ -118,11 +118,11 @@ MISTAKES = [
     (".declassify R1 / ST(R1, 0) / END", "2:1", "before it is written"),
     ("CALL(s) / END / .subroutine s / ST(R1, 0) / RET / .endsubroutine", "4:1", "R1 is read"),
     # And flags
-    ("BEQ(a) / a: END", "1:1", "flag EQ is read before it is written it is set by ADD, SQR"),
-    (f"{COUNT} / MUL(R0, R0, R0) / FAIL(NE, 64) / END", "3:1", "flag EQ is read"),
-    (f"{COUNT} / ADD(R0, R0, R0) / BMZ(a) / a: END", "3:1", "flag MZ is read"),
-    (f"{COUNT} / SL(R0, R0) / SQS(KX, R0, R0, R0) / END", "3:1", "set by BIT, LOOP"),
-    (f"{COUNT} / LOOP(R0) / SL(R0, R1) / ENDLOOP / FAIL(ODD, 64) / END", "5:1", "on some path"),
+    (program("BEQ(a) / a: NOP"), "3:1", "flag EQ is read before it is written it is set by ADD"),
+    (program(f"{COUNT} / MUL(R0, R0, R0) / FAIL(NE, 64)"), "5:1", "flag EQ is read"),
+    (program(f"{COUNT} / ADD(R0, R0, R0) / BMZ(a) / a: NOP"), "5:1", "flag MZ is read"),
+    (program(f"{COUNT} / SL(R0, R0) / SQS(KX, R0, R0, R0)"), "5:1", "set by BIT, LOOP"),
+    (program(f"{COUNT} / LOOP(R0) / SL(R0, R1) / ENDLOOP / FAIL(ODD, 64)"), "7:1", "on some path"),
 ]
 
 
@@ -131,6 +131,10 @@ def test_mistake(source, place, cause):
     [error] = errors(source)
     assert str(error.location) == f"test.s:{place}"
     assert cause in f"{error.message} {error.hint}"
+
+
+def test_the_papers_style_may_read_a_flag_first():
+    assert not build("BEQ(a) / BMZ(a) / a: END").leaks
 
 
 @pytest.mark.parametrize(
