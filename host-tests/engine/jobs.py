@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from reference import gf2
 from reference.binary_curve import BinaryCurve, random_curve
@@ -26,9 +26,15 @@ class Target:
         curve = self.curve
         return curve.multiply(curve.cofactor or 1, curve.random_point(rng))
 
-    def job(self, k, point, tag=0, **overrides):
-        curve, field = self.curve, Field(self.curve.polynomial, self.path)
-        values = dict(
+    @property
+    def field(self):
+        return Field(self.curve.polynomial, self.path)
+
+    @cached_property
+    def operands(self):
+        """Those that the curve decides."""
+        curve, field = self.curve, self.field
+        return dict(
             zip(("modulus", "fold", "quotient"), field.constants, strict=True),
             a=curve.a,
             b=curve.b,
@@ -36,14 +42,14 @@ class Target:
             excess_mask=(1 << 256) - (1 << curve.degree),
             align=field.align,
             trace_mask=_trace_mask(curve.polynomial) if curve.cofactor == 2 else 0,
-            x=point[0],
-            y=point[1],
-            k=k,
             scalar_bits=self.scalar_bits,
-            order=curve.order,
+            order=curve.order or 0,
         )
-        program = "binary_mul" if curve.cofactor in (None, 2) else "binary_mul_order"
-        return records.program_job(program, field.word, values | overrides, tag=tag)
+
+    def job(self, k, point, tag=0, **overrides):
+        program = "binary_mul" if self.curve.cofactor in (None, 2) else "binary_mul_order"
+        values = self.operands | {"k": k, "x": point[0], "y": point[1]} | overrides
+        return records.program_job(program, self.field.word, values, tag=tag)
 
 
 @cache
