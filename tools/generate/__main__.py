@@ -6,13 +6,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from curvecard_abi import ConfigError, load_config
-from tools.generate import c_header, pages, systemverilog
+from tools.generate import c_header, kernel_headers, pages, systemverilog
 
 WRITERS: dict[str, Callable[[], str]] = {
     "curvecard_abi.h": c_header.abi_header,
+    "curvecard_records.h": kernel_headers.records_header,
+    "curvecard_pcie.h": kernel_headers.pcie_header,
     "cc_abi_pkg.sv": systemverilog.abi_package,
     "cc_isa_pkg.sv": systemverilog.isa_package,
     "records.md": pages.records_page,
+    "registers.md": pages.registers_page,
     "isa.md": pages.isa_page,
 }
 

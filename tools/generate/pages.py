@@ -1,8 +1,8 @@
-"""The reference pages for the records and the instruction set."""
+"""The reference pages for the records, the registers and the instruction set."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
-from curvecard_abi import ABI
+from curvecard_abi import ABI, PCIE, Definitions
 from curvecard_asm.isa import ISA
 
 
@@ -20,23 +20,25 @@ def _page(source: str, blocks: Iterable[str]) -> str:
     return "\n\n".join([f"<!-- Generated from {source} by `make docs`. -->", *blocks]) + "\n"
 
 
+def _definitions(part: Definitions, number: Callable[[int], str]) -> Iterator[str]:
+    constants = ((f"`{name}`", number(c.value), c.doc) for name, c in part.constants.items())
+    yield from ("## Constants", _table("Name | Value | Meaning", constants))
+    for name, struct in part.structs.items():
+        rows = ((at, m.bytes, f"`{m.name}`", m.doc) for at, m in struct.layout())
+        yield from (f"## `{name}`", struct.doc, _table("Offset | Bytes | Member | Meaning", rows))
+    for name, enum in part.enums.items():
+        values = ((number(c.value), f"`{key}`", c.doc) for key, c in enum.values.items())
+        yield from (f"## `{name}`", enum.doc, _table("Value | Name | Meaning", values))
+
+
 def records_page() -> str:
     blocks = [
         "# Records",
         "A client writes job records and reads result records, several to a packet. Results\n"
         "come in any order. Numbers are little-endian, and bit i of a polynomial is the\n"
         "coefficient of t^i.",
-        "## Constants",
-        _table(
-            "Name | Value | Meaning", ((f"`{n}`", c.value, c.doc) for n, c in ABI.constants.items())
-        ),
+        *_definitions(ABI, str),
     ]
-    for name, struct in ABI.structs.items():
-        rows = ((at, m.bytes, f"`{m.name}`", m.doc) for at, m in struct.layout())
-        blocks += [f"## `{name}`", struct.doc, _table("Offset | Bytes | Member | Meaning", rows)]
-    for name, enum in ABI.enums.items():
-        values = ((c.value, f"`{key}`", c.doc) for key, c in enum.values.items())
-        blocks += [f"## `{name}`", enum.doc, _table("Value | Name | Meaning", values)]
     named = ABI.named_fields.items()
     operands = ABI.field_operands | ABI.operands
     blocks += [
@@ -58,6 +60,23 @@ def records_page() -> str:
         "The curve is y^2 + xy = x^3 + ax^2 + b. M is the field's polynomial, m its degree,\n"
         "and n is m rounded up to whole digits.",
         _table("Name | Meaning", ((f"`{name}`", doc) for name, doc in operands.items())),
+    ]
+    return _page("abi.toml", blocks)
+
+
+def registers_page() -> str:
+    rows = (
+        (f"{r.offset:#04x}", f"`{name}`", r.access, r.bits, r.initial or "", r.doc)
+        for name, r in PCIE.registers.items()
+    )
+    blocks = [
+        "# Registers",
+        "The registers of the [PCIe card](pcie.md) are in BAR 0, and take aligned 32-bit\n"
+        "accesses only. A `setup` register can always be read, but ignores writes unless the\n"
+        "state is `stopped`. Write-only registers and unused offsets read as zero. The `reset`\n"
+        "command leaves settings and counts as they are, and counts wrap at 2^32.",
+        _table("Offset | Name | Access | Bits | Default | Meaning", rows),
+        *_definitions(PCIE, lambda value: f"{value:#x}" if value > 255 else str(value)),
     ]
     return _page("abi.toml", blocks)
 

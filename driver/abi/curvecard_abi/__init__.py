@@ -1,6 +1,6 @@
-"""What the host and the card agree on: records, statuses, programs and configs."""
+"""What the host and the card agree on: records, statuses, programs, registers and configs."""
 
 from curvecard_abi.config import Config, ConfigError, load_config
-from curvecard_abi.spec import ABI, Abi, Struct
+from curvecard_abi.spec import ABI, PCIE, Abi, Definitions, Struct
 
-__all__ = ["ABI", "Abi", "Config", "ConfigError", "Struct", "load_config"]
+__all__ = ["ABI", "PCIE", "Abi", "Config", "ConfigError", "Definitions", "Struct", "load_config"]

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import resources
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
@@ -85,31 +86,58 @@ class Program:
 
 
 @dataclass(frozen=True)
-class Abi:
+class Register:
+    offset: int
+    access: Literal["r", "w", "rw", "setup"]
+    doc: str
+    bits: int = 32
+    initial: int = 0
+
+
+@dataclass(frozen=True)
+class Definitions:
     constants: dict[str, Constant]
     enums: dict[str, Enum]
     structs: dict[str, Struct]
-    named_fields: dict[str, NamedField]
-    field_operands: dict[str, str]
-    operands: dict[str, str]
-    programs: dict[str, Program]
 
     def __getitem__(self, constant: str) -> int:
         return self.constants[constant].value
 
 
-def _load() -> Abi:
-    raw = tomllib.loads(resources.files(__package__).joinpath("abi.toml").read_text("utf-8"))
-    return Abi(
-        constants={name: Constant(**entry) for name, entry in raw["constants"].items()},
-        enums={
+@dataclass(frozen=True)
+class Pcie(Definitions):
+    registers: dict[str, Register]
+
+
+@dataclass(frozen=True)
+class Abi(Definitions):
+    named_fields: dict[str, NamedField]
+    field_operands: dict[str, str]
+    operands: dict[str, str]
+    programs: dict[str, Program]
+    pcie: Pcie
+
+
+def _definitions(raw: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "constants": {name: Constant(**entry) for name, entry in raw["constants"].items()},
+        "enums": {
             name: Enum(e["doc"], e["bits"], {k: Constant(**v) for k, v in e["values"].items()})
             for name, e in raw["enums"].items()
         },
-        structs={
+        "structs": {
             name: Struct(entry["doc"], tuple(Member(**member) for member in entry["members"]))
             for name, entry in raw["structs"].items()
         },
+    }
+
+
+def _load() -> Abi:
+    raw = tomllib.loads(resources.files(__package__).joinpath("abi.toml").read_text("utf-8"))
+    registers = {name: Register(**entry) for name, entry in raw["pcie"]["registers"].items()}
+    return Abi(
+        **_definitions(raw),
+        pcie=Pcie(**_definitions(raw["pcie"]), registers=registers),
         named_fields={name: NamedField(**entry) for name, entry in raw["named_fields"].items()},
         field_operands=raw["field_operands"],
         operands=raw["operands"],
@@ -118,3 +146,4 @@ def _load() -> Abi:
 
 
 ABI = _load()
+PCIE = ABI.pcie
