@@ -15,16 +15,18 @@ override LDFLAGS += -Wl,-z,relro,-z,now
 # Fragments append to these.
 PRODUCTS := $(MICROCODE)
 TEST_PRODUCTS :=
+LONG_TEST_PRODUCTS :=
 LINTS := lint-python lint-c lint-microcode lint-docs
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all demo test test-long test-products lint docs clean help $(LINTS)
+.PHONY: all demo test test-long test-products long-test-products lint docs clean help $(LINTS)
 
 include tools/setup/setup.mk
 -include hw/rtl.mk hw/sim/sim.mk driver/lib/lib.mk provider/provider.mk hw/timing/timing.mk
 include hw/benches/benches.mk
+-include hw/soc/soc.mk driver/kernel/kernel.mk hw/sim/qemu/qemu.mk
 
 # A new make, so that the fragments see the packages that set-up has just installed.
 MAKE_AFTER_SETUP = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
@@ -35,15 +37,17 @@ demo: setup ## Set up, build, and make nginx handshakes on a virtual card
 	@+$(MAKE_AFTER_SETUP) all
 	$(PYTHON) -m demo
 
-test: setup ## Set up, build, lint, and run the tests
+test: setup-pcie ## Set up, build, lint, and run the tests
 	@+$(MAKE_AFTER_SETUP) lint test-products
 	$(PYTHON) -m pytest
 
-test-long: setup ## Run the exhaustive and soak tests
-	@+$(MAKE_AFTER_SETUP) test-products
+test-long: setup-pcie ## Run the exhaustive and soak tests
+	@+$(MAKE_AFTER_SETUP) long-test-products
 	$(PYTHON) -m pytest -m long
 
 test-products: all $(TEST_PRODUCTS)
+
+long-test-products: test-products $(LONG_TEST_PRODUCTS)
 
 lint: $(LINTS) ## Check style, types, the microcode and the generated pages
 

@@ -1,9 +1,11 @@
 #!/bin/sh
-# Usage: packages.sh PYTHON
+# Usage: packages.sh PYTHON [pcie]
 # Installs the missing system packages on Debian 12. Elsewhere it lists them, and fails.
+# With `pcie`, that includes what it takes to build the kernel module and to run it in QEMU.
 set -eu
 
 python=$1
+extra=${2-}
 PATH=$PATH:/usr/sbin:/sbin
 
 has() {
@@ -12,6 +14,15 @@ has() {
 
 python_has() {
     "$python" -c "import sys, $1; sys.exit(sys.version_info < (3, 11))"
+}
+
+# The guest starts from an initramfs that has no C library.
+has_static_busybox() {
+    has busybox && ! ldd "$(has busybox)"
+}
+
+has_library() {
+    ldconfig -p | grep -F "$1"
 }
 
 # Names the Debian package unless the test after it passes. Tests look for the tool itself, so one
@@ -33,6 +44,15 @@ missing_packages() {
     unless nginx-light has nginx
     unless python3-venv python_has ensurepip
     unless python3-dev python_has "os, sysconfig; os.stat(sysconfig.get_path('include') + '/Python.h')"
+    [ "$extra" = pcie ] || return 0
+    unless qemu-system-x86 has qemu-system-x86_64
+    unless busybox-static has_static_busybox
+    unless pciutils has lspci
+    unless gcc-12 has gcc-12
+    unless libelf1 has_library libelf.so.1
+    unless sparse has sparse
+    unless perl perl -MTerm::ANSIColor -MEncode -e 1
+    unless xz-utils has xz
 }
 
 is_debian_12() {

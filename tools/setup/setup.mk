@@ -1,16 +1,21 @@
 # System packages, and the Python environment. Depend on a stamp order-only: `target: | $(STAMP)`.
 
 PYTHON_TOOLS := $(VENV)/tools.stamp
+SOC_TOOLS := $(VENV)/soc-tools.stamp
 TIMING_TOOLS := $(VENV)/timing-tools.stamp
 
 # The distribution's Python comes with the shared libpython that cocotb loads; others may not.
 SYSTEM_PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 PIP_INSTALL := $(PYTHON) -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: setup
+.PHONY: setup setup-pcie
 setup: ## Install the missing system packages, and make .venv
 	@sh tools/setup/packages.sh $(SYSTEM_PYTHON)
 	@$(MAKE) --silent $(PYTHON_TOOLS)
+
+setup-pcie: ## The same, with QEMU, LiteX and what builds the kernel module
+	@sh tools/setup/packages.sh $(SYSTEM_PYTHON) pcie
+	@$(MAKE) --silent $(SOC_TOOLS)
 
 $(PYTHON_TOOLS): tools/setup/requirements.txt pyproject.toml
 	@echo "Installing the Python tools into $(VENV)"
@@ -22,3 +27,24 @@ $(PYTHON_TOOLS): tools/setup/requirements.txt pyproject.toml
 $(TIMING_TOOLS): tools/setup/requirements-timing.txt | $(PYTHON_TOOLS)
 	$(PIP_INSTALL) --requirement $<
 	touch $@
+
+$(SOC_TOOLS): tools/setup/requirements-soc.txt | $(PYTHON_TOOLS)
+	@echo "Installing LiteX into $(VENV)"
+	$(PIP_INSTALL) --requirement $<
+	touch $@
+
+# Debian's kernels, unpacked and not installed. Each function takes a series.
+
+LINUX := $(BUILD)/linux
+LINUX_SERIES := 6.1 6.12
+CHECKPATCH := $(LINUX)/checkpatch/checkpatch.pl
+
+linux_image = $(LINUX)/$(1)/vmlinuz
+# Without pahole there is no BTF for modules, and the kernel loads them all the same.
+linux_kbuild = -C $(LINUX)/$(1)/headers CONFIG_DEBUG_INFO_BTF_MODULES=
+
+$(foreach series,$(LINUX_SERIES),$(call linux_image,$(series))): $(call linux_image,%):
+	@bash tools/setup/linux.sh $* $(LINUX)
+
+$(CHECKPATCH):
+	@bash tools/setup/checkpatch.sh $(lastword $(LINUX_SERIES)) $(LINUX)
