@@ -1,0 +1,30 @@
+"""Runs a module of cocotb cases on a model that hw/soc/soc.mk builds."""
+
+import os
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+from find_libpython import find_libpython
+
+from curvecard import paths
+
+
+def simulate(model, module, directory, timeout):
+    """Whether each case passed, by name."""
+    environment = {
+        "MODULE": f"soc.{module}",
+        "TOPLEVEL": "cc_soc",
+        "TOPLEVEL_LANG": "verilog",
+        "LIBPYTHON_LOC": find_libpython(),
+        "VIRTUAL_ENV": sys.prefix,
+        "PYTHONPATH": os.pathsep.join(sys.path),
+    }
+    program = paths.built(paths.BUILD / "soc" / model / "Vtop")
+    subprocess.run(
+        [program], cwd=directory, env=os.environ | environment, check=True, timeout=timeout
+    )
+
+    # The model exits with 0 whatever the cases find.
+    cases = ElementTree.parse(directory / "results.xml").findall(".//testcase")
+    return {case.get("name"): len(case) == 0 for case in cases}

@@ -1,0 +1,16 @@
+"""The shell and the real cluster, against cocotbext-pcie's root complex."""
+
+from pathlib import Path
+
+import pytest
+
+from soc.simulator import simulate
+
+MODULES = sorted(Path(__file__).parent.glob("*_cases.py"))
+
+
+@pytest.mark.parametrize("module", MODULES, ids=lambda path: path.stem)
+def test_shell(module, tmp_path):
+    passed = simulate("cluster", module.stem, tmp_path, timeout=300)
+    assert len(passed) == module.read_text().count("@case")
+    assert [name for name in passed if not passed[name]] == []

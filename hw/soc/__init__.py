@@ -1,0 +1,1 @@
+"""The PCIe shell around the cluster. docs/pcie.md describes it."""

@@ -1,0 +1,69 @@
+"""Holds the shipped microcode and an upload, and sends one of them to the engines."""
+
+from litex.gen import LiteXModule
+from litex.soc.interconnect.stream import Endpoint
+from migen import Case, If, Memory, Mux, Signal
+
+from curvecard_abi import ABI
+from curvecard_asm.image import ImageError, read_image
+from hw.soc.streams import WORD_BITS, Value
+
+_HEADER = ABI.structs["image_header"]
+HASH_WORDS = next(8 * m.bytes for m in _HEADER.members if m.name == "hash") // WORD_BITS
+
+
+def upload_words(image: bytes) -> list[int]:
+    """An image in the order of the `upload` register."""
+    code = read_image(image)
+    digest = _HEADER.unpack(image)["hash"]
+    return [digest >> WORD_BITS * i & (1 << WORD_BITS) - 1 for i in range(HASH_WORDS)] + code
+
+
+class Microcode(LiteXModule):
+    """After `start`, `source` gives the hash and then every word of code memory."""
+
+    def __init__(self, image: bytes, code_words: int, word: Signal, write: Value) -> None:
+        shipped = upload_words(image)
+        size = HASH_WORDS + code_words
+        if len(shipped) > size:
+            raise ImageError(f"the microcode is longer than the config's {code_words} words")
+
+        self.start = Signal()
+        self.source = source = Endpoint([("index", size.bit_length()), ("word", WORD_BITS)])
+        self.is_valid = Signal()
+        self.loading = Signal()
+
+        upload = Memory(WORD_BITS, size)
+        store, load = upload.get_port(write_capable=True), upload.get_port(has_re=True)
+        self.specials += upload, store, load
+
+        uploaded = Signal(max=size + 2)  # Stops at one too many.
+        self.comb += [
+            store.we.eq(write & (uploaded < size)),
+            store.adr.eq(uploaded),
+            store.dat_w.eq(word),
+            self.is_valid.eq((uploaded == 0) | (uploaded > HASH_WORDS) & (uploaded <= size)),
+        ]
+        self.sync += If(write & (uploaded <= size), uploaded.eq(uploaded + 1))
+
+        index = Signal(max=size + 1, reset=size)
+        rom = Signal(WORD_BITS)
+        contents = {at: rom.eq(value) for at, value in enumerate(shipped)}
+        uploaded_word = Mux(source.index < uploaded, load.dat_r, 0)
+        self.comb += [
+            self.loading.eq((index != size) | source.valid),
+            load.re.eq((index != size) & (~source.valid | source.ready)),
+            load.adr.eq(index),
+            source.word.eq(Mux(uploaded == 0, rom, uploaded_word)),
+        ]
+        self.sync += [
+            If(self.start, index.eq(0)),
+            If(source.ready, source.valid.eq(0)),
+            If(
+                load.re,
+                Case(index, {**contents, "default": rom.eq(0)}),
+                source.valid.eq(1),
+                source.index.eq(index),
+                index.eq(index + 1),
+            ),
+        ]
