@@ -2,9 +2,10 @@
 
 LIBCURVECARD_A := $(BUILD)/lib/libcurvecard.a
 LIBCURVECARD_SO := $(BUILD)/lib/libcurvecard.so
-LIBCURVECARD_INCLUDE := -Idriver/lib/include
+LIBCURVECARD_INCLUDE := -Idriver/lib/include -Idriver/kernel/uapi
 LIBCURVECARD_SOURCES := $(wildcard driver/lib/src/*.c)
-LIBCURVECARD_HEADERS := $(wildcard driver/lib/include/*.h driver/lib/src/*.h) $(GEN)/curvecard_abi.h
+LIBCURVECARD_HEADERS := $(wildcard driver/lib/include/*.h driver/lib/src/*.h driver/kernel/uapi/*.h) \
+	$(GEN)/curvecard_abi.h
 LIBCURVECARD_LIBS := -lcrypto -pthread
 
 PRODUCTS += $(LIBCURVECARD_A) $(LIBCURVECARD_SO)

@@ -1,9 +1,12 @@
 #define _GNU_SOURCE 1
 #include "link.h"
 
+#include "curvecard_ioctl.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -35,6 +38,14 @@ static int open_device(const char *path)
     return (int)TEMP_FAILURE_RETRY(open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC | O_NOCTTY));
 }
 
+/* Zero if the descriptor has none. A socket needs none, as its inode is its own. */
+static uint64_t present_cookie(const struct link *link)
+{
+    uint64_t cookie = 0;
+
+    return !link->is_socket && ioctl(link->fd, CURVECARD_GET_COOKIE, &cookie) == 0 ? cookie : 0;
+}
+
 bool link_open(struct link *link, const char *path)
 {
     struct stat file;
@@ -49,7 +60,8 @@ bool link_open(struct link *link, const char *path)
         fail(fd, ENODEV);
         return false;
     }
-    *link = (struct link){fd, S_ISSOCK(file.st_mode), file.st_dev, file.st_ino};
+    *link = (struct link){fd, S_ISSOCK(file.st_mode), file.st_dev, file.st_ino, 0};
+    link->cookie = present_cookie(link);
     return true;
 }
 
@@ -60,7 +72,7 @@ static bool is_still_ours(const struct link *link)
     struct stat file;
 
     return link->fd >= 0 && fstat(link->fd, &file) == 0 && file.st_dev == link->device &&
-           file.st_ino == link->inode;
+           file.st_ino == link->inode && present_cookie(link) == link->cookie;
 }
 
 void link_close(struct link *link)

@@ -3,6 +3,7 @@
 #define CURVECARD_LINK_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 #include <sys/uio.h>
 
@@ -11,6 +12,7 @@ struct link {
     bool is_socket;
     dev_t device; /* With `inode`, the file that `fd` was opened on. */
     ino_t inode;
+    uint64_t cookie; /* Tells apart the open files of a device node, which share an inode. */
 };
 
 /* Sets errno on failure. */
