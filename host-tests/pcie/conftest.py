@@ -1,0 +1,65 @@
+"""The `guest` fixture. See docs/qemu.md."""
+
+from contextlib import ExitStack
+
+import pytest
+
+from tools.guest import health
+from tools.guest.guest import NODE, SERIES, boot
+
+
+class SharedGuest:
+    """Boots when it is first needed, and again after a test that has failed in it."""
+
+    def __init__(self, series):
+        self.series = series
+        self.guest = None
+        self._lifetime = ExitStack()
+
+    def ready(self):
+        if not self.guest:
+            self.guest = self._lifetime.enter_context(boot(self.series))
+        if not self.guest.is_loaded():
+            self.guest.load()
+        self.guest.run(["test", "-c", NODE])
+        return self.guest
+
+    def discard(self):
+        self.guest = None
+        self._lifetime.close()
+
+
+@pytest.fixture(
+    scope="package",
+    params=[SERIES[0], *(pytest.param(series, marks=pytest.mark.long) for series in SERIES[1:])],
+)
+def shared_guest(request):
+    shared = SharedGuest(request.param)
+    try:
+        yield shared
+        if guest := shared.guest:
+            if guest.is_loaded():
+                guest.unload()
+            health.validate_slabs(guest)
+            assert guest.take_complaints() == []
+            assert health.leaks(guest) == []
+    finally:
+        shared.discard()
+
+
+@pytest.fixture
+def guest(shared_guest, request):
+    """A guest with the module loaded. A warning in its kernel's log fails the test."""
+    failures = request.session.testsfailed
+    sound = False
+    try:
+        guest = shared_guest.ready()
+        yield guest
+        guest.kill_all()
+        assert guest.take_complaints() == []
+        sound = request.session.testsfailed == failures
+        if not sound:
+            print(guest.run("/busybox/dmesg | tail -n 30").stdout)
+    finally:
+        if not sound:
+            shared_guest.discard()

@@ -1,0 +1,39 @@
+# The simulated SoC as a PCI device of QEMU, and what a guest needs around it.
+
+PCI := $(BUILD)/qemu
+PCI_DEVICE := $(PCI)/curvecard-pci
+PCI_MODEL := $(PCI)/model/Vcc_soc.h
+PCI_OBJECTS := $(patsubst hw/sim/qemu/%.cpp,$(PCI)/%.o,$(wildcard hw/sim/qemu/*.cpp))
+
+# $(call guest_products,SERIES)
+guest_products = $(PCI_DEVICE) $(call linux_image,$(1)) $(BUILD)/kernel/$(1)/curvecard.ko
+
+TEST_PRODUCTS += $(call guest_products,$(firstword $(LINUX_SERIES)))
+LONG_TEST_PRODUCTS += $(foreach series,$(LINUX_SERIES),$(call guest_products,$(series)))
+
+.PHONY: demo-pcie
+demo-pcie: setup-pcie ## Set up, build, and make nginx handshakes on the PCIe card in a QEMU guest
+	@+$(MAKE_AFTER_SETUP) all $(call guest_products,$(firstword $(LINUX_SERIES)))
+	$(PYTHON) -m demo.pcie
+
+$(PCI_DEVICE): $(PCI_OBJECTS) $(PCI)/model.o $(PCI)/model_setup.o \
+		$(call sim_objects,verilated verilated_threads verilated_dpi)
+	$(CXX) $(LDFLAGS) -o $@ $^ -pthread
+
+$(PCI_MODEL): $(SOC_SIM_SOURCES)
+	@rm -rf $(@D) && mkdir -p $(@D)
+	$(VERILATOR) $(filter-out --top-module cc_cluster,$(VERILATOR_FLAGS)) $(SOC_SIM_FLAGS) \
+		--Mdir $(@D) $(SOC_SIM_SOURCES)
+
+$(PCI)/model.o: $(PCI_MODEL)
+	$(call compile_model,-not -name '*Slow.cpp',$(MODEL_OPTIMIZE))
+
+$(PCI)/model_setup.o: $(PCI_MODEL)
+	$(call compile_model,-name '*Slow.cpp',-O0)
+
+$(PCI)/soc.o: $(PCI_MODEL)
+
+$(PCI_OBJECTS): $(PCI)/%.o: hw/sim/qemu/%.cpp $(wildcard hw/sim/qemu/*.hpp) hw/sim/posix.hpp \
+		$(GEN)/curvecard_pcie.h
+	@mkdir -p $(@D)
+	$(CXX) $(SIM_CXXFLAGS) $(VERILATOR_HEADERS) -isystem $(PCI)/model -c -o $@ $<

@@ -1,0 +1,25 @@
+"""Runs one command in a fresh guest."""
+
+import click
+
+from tools.guest.guest import SERIES, boot
+
+
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.option("--linux", type=click.Choice(SERIES), default=SERIES[0], show_default=True)
+@click.option("--timeout", type=click.IntRange(1, 86400), default=600, show_default=True)
+@click.argument("argv", metavar="-- COMMAND...", nargs=-1, required=True)
+def main(linux: str, timeout: int, argv: tuple[str, ...]) -> None:
+    """Boot a guest with the card and its module, run COMMAND there, and return its status."""
+    with boot(linux) as guest:
+        guest.load()
+        done = guest.run(["env", "--", *argv], timeout, check=False)
+        click.echo(done.stdout, nl=False)
+        click.echo(done.stderr, nl=False, err=True)
+        for complaint in guest.take_complaints():
+            click.echo(f"kernel: {complaint}", err=True)
+    raise SystemExit(done.returncode if done.returncode >= 0 else 128 - done.returncode)
+
+
+if __name__ == "__main__":
+    main()

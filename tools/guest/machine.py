@@ -1,0 +1,148 @@
+"""The two processes of a guest, QEMU and the card, and the line to the agent inside."""
+
+import json
+import socket
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from curvecard import paths
+from tools.guest import root
+
+DEVICE = paths.BUILD / "qemu/curvecard-pci"
+SLOT = 4
+
+_CHANNELS = "proxy", "qtest", "faults"  # In the order of the device's arguments.
+_CONSOLE_LINES_SHOWN = 60
+
+_KERNEL_ARGUMENTS = (
+    "console=ttyS0 loglevel=5 log_buf_len=1M panic=-1 oops=panic",
+    "slub_debug=FZPU page_poison=1",
+    # A busy host must not look like broken timers.
+    "no_timer_check tsc=reliable",
+    # These only cost time under emulation.
+    "mitigations=off cryptomgr.notests norandmaps",
+)
+
+# Half of the memory is above 4 GiB, and the kernel hands that out first. With more than one
+# thread for its CPUs, QEMU would drop accesses to the proxy device.
+_OPTIONS = """
+    -accel tcg,thread=single -smp 1 -m 512M -nodefaults -display none -no-reboot
+    -machine q35,memory-backend=ram,max-ram-below-4g=256M,sata=off,smbus=off,i8042=off
+    -object memory-backend-memfd,id=ram,size=512M,share=on
+    -serial stdio
+    -device x-pci-proxy-dev,id=card,fd={proxy},addr={slot}
+    -chardev socket,id=qtest,fd={qtest} -qtest chardev:qtest -qtest-log none
+    -device virtio-serial-pci
+    -chardev socket,id=agent,fd={agent} -device virtserialport,chardev=agent,name=agent
+    -chardev socket,id=faults,fd={faults} -device virtserialport,chardev=faults,name=faults
+"""
+
+
+class GuestError(click.ClickException):
+    pass
+
+
+def built(product: Path) -> Path:
+    if not product.exists():
+        target = product.relative_to(paths.ROOT)
+        raise GuestError(f"{product} is not built: run 'make setup-pcie {target}' in {paths.ROOT}")
+    return product
+
+
+@dataclass(frozen=True)
+class Machine:
+    qemu: subprocess.Popen[bytes]
+    device: subprocess.Popen[bytes]
+    agent: socket.socket
+    console: Path
+    """What the kernel, QEMU and the device have printed."""
+
+    def call(self, name: str, *arguments: object, seconds: float) -> Any:
+        """Calls a function of agent.py. A guest that does not answer in time is ended."""
+        self.agent.settimeout(seconds)
+        try:
+            self.agent.sendall(json.dumps([name, *arguments]).encode() + b"\n")
+            with self.agent.makefile("rb") as answers:
+                line = answers.readline()
+        except TimeoutError:
+            raise self._end(f"the guest did not answer within {seconds:g} seconds") from None
+        except ConnectionError:
+            line = b""
+        if self.device.poll():
+            raise self._end(f"the card's process ended with status {self.device.returncode}")
+        if not line.endswith(b"\n"):
+            raise self._end("the guest has stopped")
+        answer = json.loads(line)
+        if "error" in answer:
+            raise OSError(*answer["error"])
+        return answer["value"]
+
+    def _end(self, cause: str) -> GuestError:
+        self.qemu.kill()
+        self.qemu.wait()
+        lines = self.console.read_text(errors="replace").splitlines()[-_CONSOLE_LINES_SHOWN:]
+        return GuestError("\n".join([f"{cause}. Its console ends:", *lines]))
+
+
+@contextmanager
+def machine(series: str) -> Iterator[Machine]:
+    """Runs Debian's kernel of this series until the block or this thread ends."""
+    kernel = built(paths.BUILD / f"linux/{series}/vmlinuz")
+    with ExitStack() as stack:
+        directory = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="curvecard-")))
+        initramfs = root.make_initramfs(kernel.with_name("modules"), directory)
+        console = directory / "console"
+        agent, far_agent = socket.socketpair()
+        stack.enter_context(agent)
+        pairs = {name: socket.socketpair() for name in _CHANNELS}
+        device_ends = [pair[0] for pair in pairs.values()]
+        qemu_ends = {name: pair[1] for name, pair in pairs.items()} | {"agent": far_agent}
+
+        command = [str(built(DEVICE)), str(SLOT << 3), *(str(end.fileno()) for end in device_ends)]
+        device = stack.enter_context(_process(command, device_ends, console))
+        command = _qemu_command(kernel, initramfs, qemu_ends)
+        qemu = stack.enter_context(_process(command, list(qemu_ends.values()), console))
+        yield Machine(qemu, device, agent, console)
+
+
+def _qemu_command(kernel: Path, initramfs: Path, ends: dict[str, socket.socket]) -> list[str]:
+    descriptors = {name: end.fileno() for name, end in ends.items()}
+    command = [
+        *(root.program("qemu-system-x86_64"), *_OPTIONS.format(slot=SLOT, **descriptors).split()),
+        *("-kernel", str(kernel), "-initrd", str(initramfs)),
+        *("-append", " ".join(_KERNEL_ARGUMENTS)),
+    ]
+    for tag, share in enumerate(root.shares()):
+        path = str(share).replace(",", ",,")
+        settings = "security_model=none,readonly=on,multidevs=remap"
+        command += ["-virtfs", f"local,path={path},mount_tag=share{tag},{settings}"]
+    return command
+
+
+@contextmanager
+def _process(
+    command: list[str], sockets: Sequence[socket.socket], console: Path
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Gives the sockets away, so that the other end sees when the process has gone."""
+    with console.open("ab") as output:
+        process = subprocess.Popen(
+            [root.program("setpriv"), "--pdeathsig", "KILL", *command],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            pass_fds=[end.fileno() for end in sockets],
+        )
+    for end in sockets:
+        end.close()
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()

@@ -1,0 +1,85 @@
+"""The guest's root file system: a small initramfs, on which it mounts the host's programs."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+
+from curvecard import paths
+
+GROUP_ID = 900
+"""The guest's group `curvecard`."""
+
+_HERE = Path(__file__).parent
+
+# In the order of their dependencies. A kernel has some of them built in.
+_MODULES = (
+    *("virtio_ring", "virtio", "virtio_pci_modern_dev", "virtio_pci_legacy_dev", "virtio_pci"),
+    *("virtio_console", "netfs", "fscache", "9pnet", "9pnet_virtio", "9p"),
+)
+_DIRECTORIES = "busybox", "dev", "etc", "lib/firmware", "lib/modules", "proc", "sys", "tmp"
+_INTO_USR = "bin", "sbin", "lib64", "lib/x86_64-linux-gnu"
+_SCRIPTS = {"init.sh": "init", "card-fault.sh": "busybox/card-fault", "agent.py": "agent.py"}
+_TEXTS = {
+    "etc/passwd": "root:x:0:0::/tmp:/bin/sh\nnobody:x:65534:65534::/tmp:/bin/sh\n",
+    "etc/group": f"root:x:0:\ncurvecard:x:{GROUP_ID}:\nnogroup:x:65534:\n",
+}
+
+
+def program(name: str) -> str:
+    if found := shutil.which(name):
+        return found
+    raise click.ClickException(f"{name} is not installed: run 'make setup-pcie' in {paths.ROOT}")
+
+
+def python() -> Path:
+    """This environment's Python, by a path that the guest has too."""
+    return Path(sys.executable).parent.resolve() / Path(sys.executable).name
+
+
+def shares() -> list[Path]:
+    """The host's directories that the guest sees, read-only and at the same paths."""
+    wanted = {
+        Path(path).resolve()
+        for path in ("/usr", paths.ROOT, paths.BUILD, sys.prefix, sys.base_prefix)
+    }
+    return sorted(path for path in wanted if wanted.isdisjoint(path.parents))
+
+
+def make_initramfs(modules: Path, directory: Path) -> Path:
+    """Works in `directory`. `modules` holds the kernel's own."""
+    root = directory / "root"
+    for name in _DIRECTORIES:
+        (root / name).mkdir(parents=True)
+    for name in _INTO_USR:
+        (root / name).symlink_to(f"/usr/{name}")
+    (root / "python").symlink_to(python().resolve())
+    shutil.copy(program("busybox"), root / "busybox/busybox")
+    for source, name in _SCRIPTS.items():
+        shutil.copy(_HERE / source, root / name)
+    for name, text in _TEXTS.items():
+        (root / name).write_text(text)
+    (root / "etc/shares").write_text("".join(f"{path}\n" for path in shares()))
+    for place, name in enumerate(_MODULES):
+        if (module := modules / f"{name}.ko").exists():
+            shutil.copy(module, root / f"lib/modules/{place:02}-{name}.ko")
+    return _archive(root, directory / "initramfs")
+
+
+def _archive(root: Path, archive: Path) -> Path:
+    members = [root, *sorted(root.rglob("*"))]
+    for member in members:
+        if not member.is_symlink():
+            member.chmod(0o1777 if member == root / "tmp" else 0o755)
+    with archive.open("wb") as output:
+        subprocess.run(
+            [program("busybox"), "cpio", "-o", "-H", "newc", "-R", "0:0"],
+            input=b"".join(os.fsencode(path.relative_to(root)) + b"\n" for path in members),
+            stdout=output,
+            cwd=root,
+            check=True,
+        )
+    return archive
