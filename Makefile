@@ -51,7 +51,7 @@ long-test-products: test-products $(LONG_TEST_PRODUCTS)
 
 lint: $(LINTS) ## Check style, types, the microcode and the generated pages
 
-GENERATED_PAGES := records.md isa.md
+GENERATED_PAGES := records.md registers.md isa.md
 
 docs: $(GENERATED_PAGES:%=$(GEN)/%) ## Write the generated pages under docs/
 	cp $^ docs/

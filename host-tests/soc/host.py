@@ -1,4 +1,5 @@
-"""A root complex with a small driver that follows docs/pcie.md, and checks all the card's DMA."""
+"""A root complex on a PCIe 2.0 x4 link, with a small driver that follows docs/pcie.md and checks
+all the card's DMA."""
 
 import logging
 import random
@@ -59,7 +60,9 @@ class Host:
         self.root = RootComplex()
         self.core = Core(dut, engine_ns)
         self.core.watch = self._check_request
-        self.root.make_port().connect(Device(self.core))
+        device = Device(self.core)
+        device.upstream_port.max_link_speed, device.upstream_port.max_link_width = 2, 4
+        self.root.make_port().connect(device)
         for kind in TlpType.MEM_WRITE, TlpType.MEM_WRITE_64:
             self.root.register_rx_tlp_handler(kind, self._land)
 

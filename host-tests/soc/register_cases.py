@@ -38,6 +38,7 @@ async def registers_have_no_aliases(dut):
 @case
 async def only_whole_words_are_served(dut):
     host = await Host(dut).boot()
+    await host.reset()
     offset = PCIE.registers["job_ring_low"].offset
     await host.write("job_ring_low", 0x1234_5680)
     for size in 1, 2, 8, 64:

@@ -33,8 +33,8 @@ async def completions_come_split_and_out_of_order(dut):
     host = await running_host(dut, order=8)
     host.root.split_on_all_rcb = True
     host.core.read_cycles = lambda: host.rng.randrange(200)
-    inject, arrivals = host.core.inject, []
-    host.core.inject = lambda tlp: (arrivals.append(tlp), inject(tlp))
+    inject, arrivals = host.core.top.inject, []
+    host.core.top.inject = lambda tlp: (arrivals.append(tlp), inject(tlp))
     host.queue_echoes(30)
     await host.finish()
 

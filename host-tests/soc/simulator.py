@@ -10,10 +10,11 @@ from find_libpython import find_libpython
 from curvecard import paths
 
 
-def simulate(model, module, directory, timeout):
-    """Whether each case passed, by name."""
+def simulate(model, module, directory, timeout, cases=()):
+    """Whether each of `cases` passed, by name. The default is all of the module's."""
     environment = {
         "MODULE": f"soc.{module}",
+        "TESTCASE": ",".join(cases),
         "TOPLEVEL": "cc_soc",
         "TOPLEVEL_LANG": "verilog",
         "LIBPYTHON_LOC": find_libpython(),
@@ -26,5 +27,5 @@ def simulate(model, module, directory, timeout):
     )
 
     # The model exits with 0 whatever the cases find.
-    cases = ElementTree.parse(directory / "results.xml").findall(".//testcase")
-    return {case.get("name"): len(case) == 0 for case in cases}
+    ran = ElementTree.parse(directory / "results.xml").findall(".//testcase")
+    return {case.get("name"): len(case) == 0 for case in ran}

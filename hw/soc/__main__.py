@@ -1,10 +1,68 @@
-"""Writes the simulation top."""
+"""Writes the simulation top, or a board's Vivado project. hw/soc/soc.mk calls this."""
 
-import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from curvecard_abi import load_config
+
+import click
+
+from curvecard_abi import MAX_ENGINES, load_config
+from hw.soc.boards import BOARDS
+from hw.soc.boards.project import write_project
 from hw.soc.simulation import simulation_verilog
 
-Path(sys.argv[1]).write_text(
-    simulation_verilog(load_config(Path(sys.argv[2])), Path(sys.argv[3]).read_bytes())
-)
+_INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
+_config = click.option("--config", type=_INPUT, required=True)
+_microcode = click.option("--microcode", type=_INPUT, required=True)
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise click.ClickException(str(error)) from error
+
+
+@click.group()
+def main() -> None:
+    """Generates the PCIe shell."""
+
+
+@main.command()
+@_config
+@_microcode
+@click.argument("output", type=click.Path(dir_okay=False, path_type=Path))
+def simulation(config: Path, microcode: Path, output: Path) -> None:
+    """Writes the simulation top."""
+    with _plain_errors():
+        output.write_text(simulation_verilog(load_config(config), microcode.read_bytes()), "utf-8")
+
+
+@main.command()
+@_config
+@_microcode
+@click.option("--engines", type=click.IntRange(1, MAX_ENGINES), help="[default: the board's]")
+@click.option("--mhz", type=click.IntRange(10, 500), help="Engine clock [default: the board's]")
+@click.argument("board", type=click.Choice(list(BOARDS)))
+@click.argument("directory", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("rtl", type=_INPUT, nargs=-1, required=True)
+def project(
+    config: Path,
+    microcode: Path,
+    engines: int | None,
+    mhz: int | None,
+    board: str,
+    directory: Path,
+    rtl: tuple[Path, ...],
+) -> None:
+    """Writes a board's Vivado project, from the cluster's sources in order."""
+    kind = BOARDS[board]
+    with _plain_errors():
+        cluster = replace(load_config(config), engines=engines or kind.engines)
+        top = kind(cluster, microcode.read_bytes(), mhz or kind.engine_mhz)
+        write_project(top, cluster, rtl, directory)
+
+
+main()

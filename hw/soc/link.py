@@ -3,9 +3,10 @@
 from typing import Any
 
 from litepcie.core import LitePCIeEndpoint
+from litepcie.tlp.common import fmt_dict
 from litex.gen import LiteXModule
 from litex.soc.interconnect.stream import Endpoint
-from migen import If, Mux, Signal
+from migen import Cat, If, Mux, Signal
 
 from hw.soc.streams import ADDRESS_BITS, BEAT_WORDS, COMPLETIONS, REQUESTS, Value, ends, moves
 
@@ -28,6 +29,22 @@ class Link(LiteXModule):
         self._send_requests()
         self._receive_completions()
         self._trim_refusals()
+
+    def use_long_headers(self) -> None:
+        """Gives every request a 64-bit header, for a PHY that chooses the format itself."""
+        packetizer = self._coder("req", "packetizer")
+        request, header = packetizer.req_sink, packetizer.tlp_req
+        packetizer.comb += [
+            header.fmt.eq(Mux(request.we, fmt_dict["mem_wr64"], fmt_dict["mem_rd64"])),
+            header.address.eq(Cat(request.adr[32:], request.adr[:32])),
+        ]
+
+    def add_poison(self, poisoned: Value) -> None:
+        """For a PHY that flags a poisoned completion beside the packet, and not in its header."""
+        depacketizer = self._coder("cmp", "depacketizer")
+        flag = Signal()
+        self.sync += If(moves(depacketizer.sink) & depacketizer.sink.first, flag.eq(poisoned))
+        depacketizer.comb += If(flag, depacketizer.tlp_cmp.ep.eq(1))
 
     def _coder(self, channel: str, kind: str) -> Any:
         """Some PHYs have a channel each for requests and completions, and some have one."""

@@ -61,7 +61,8 @@ class Microcode(LiteXModule):
             If(source.ready, source.valid.eq(0)),
             If(
                 load.re,
-                Case(index, {**contents, "default": rom.eq(0)}),
+                rom.eq(0),
+                Case(index, contents),
                 source.valid.eq(1),
                 source.index.eq(index),
                 index.eq(index + 1),

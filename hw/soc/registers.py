@@ -66,5 +66,6 @@ class Registers(LiteXModule):
             reply.tag.eq(request.tag),
             reply.adr.eq(request.adr),
             reply.req_id.eq(request.req_id),
-            Case(request.adr, {**readable, "default": word.eq(0)}),
+            word.eq(0),
+            Case(request.adr, readable),
         )

@@ -11,7 +11,7 @@ from hw.soc.link import Link
 from hw.soc.shell import Clocks, Shell
 from hw.soc.streams import BEAT_BITS
 
-# The engines' clock is the simulator's to choose, so none is reported. The time-out is 1,024 cycles.
+# The simulator chooses the engines' clock, so none is reported. The time-out is 1,024 cycles.
 CLOCKS = Clocks(pcie_mhz=125, engine_mhz=0, read_timeout_microseconds=8.192)
 
 

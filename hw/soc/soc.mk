@@ -1,28 +1,75 @@
 # The PCIe card: its headers, the simulation top, and the boards' Vivado projects.
 
+SOC := $(BUILD)/soc
+SOC_GENERATE = $(PYTHON) -m hw.soc $(1) --config hw/configs/$(2).toml --microcode $(MICROCODE)
+
 $(addprefix $(GEN)/,curvecard_records.h curvecard_pcie.h): $(wildcard tools/generate/*.py) \
 		$(wildcard $(addprefix driver/abi/curvecard_abi/*.,py toml)) | $(PYTHON_TOOLS)
 	$(PYTHON) -m tools.generate $@
 
-SOC := $(BUILD)/soc
-SOC_GENERATOR := $(wildcard hw/soc/*.py hw/soc/boards/*.py) $(MICROCODE)
+# Simulation
 
-SOC_SIM_SOURCES := hw/soc/generated.vlt $(call rtl_files,binary) $(SOC)/sim/cc_soc.v
+SOC_SIM_TOP := hw/soc/generated.vlt $(SOC)/sim/cc_soc.v
+SOC_SIM_SOURCES := $(call rtl_files,binary) $(SOC_SIM_TOP)
 SOC_SIM_FLAGS := --top-module cc_soc --timescale 1ns/1ps --assert
 
-$(SOC)/sim/cc_soc.v: hw/configs/binary.toml $(SOC_GENERATOR) | $(SOC_TOOLS)
+$(SOC)/sim/cc_soc.v: $(wildcard hw/soc/*.py) hw/configs/binary.toml $(MICROCODE) | $(SOC_TOOLS)
 	@mkdir -p $(@D)
-	$(PYTHON) -m hw.soc $@ $< $(MICROCODE)
+	$(call SOC_GENERATE,simulation,binary) $@
 
-# The models that cocotb drives.
+# Boards. The project is written afresh each time, as its settings come from the command line.
+
+BOARD := acorn
+CONFIG := binary
+ENGINES :=
+MHZ :=
+PROJECTS := $(BUILD)/boards
+PROJECT = $(PROJECTS)/$(BOARD)
+
+.PHONY: bitstream project
+bitstream: project ## Write BOARD's Vivado project, and build it if Vivado is installed
+	@if command -v vivado >/dev/null; then \
+		cd $(PROJECT) && vivado -mode batch -source cc_soc.tcl; \
+	else \
+		echo "Vivado is not on the PATH, so there is no bitstream. Where it is, run" \
+			"'vivado -mode batch -source cc_soc.tcl' in a copy of $(PROJECT)" >&2; \
+	fi
+
+project: $(call rtl_files,$(CONFIG)) $(MICROCODE) | $(SOC_TOOLS)
+	@rm -f $(PROJECT)/cc_soc*.bi[tn]
+	@$(call SOC_GENERATE,project,$(CONFIG)) $(ENGINES:%=--engines %) $(MHZ:%=--mhz %) \
+		$(BOARD) $(PROJECT) $(filter %.sv,$^)
+	@echo "Wrote $(PROJECT)"
+
+# The models that cocotb drives: the simulation top with the cluster, the same with a stand-in that
+# never waits, and the XCU1525's top with that stand-in.
+
+SOC_TESTS := host-tests/soc
+SOC_STAND_IN := $(GEN)/cc_abi_pkg.sv $(SOC_TESTS)/stand_in.sv
+SOC_XCU1525 := $(SOC)/projects/xcu1525
 
 TEST_PRODUCTS += $(SOC)/cluster/Vtop
+LONG_TEST_PRODUCTS += $(SOC)/stand-in/Vtop $(SOC)/xcu1525/Vtop
 
-$(SOC)/cluster/Vtop: $(SOC_SIM_SOURCES)
-$(SOC)/%/Vtop: host-tests/soc/ports.vlt | $(SOC_TOOLS)
+$(SOC)/cluster/Vtop: $(SOC_TESTS)/ports.vlt $(SOC_SIM_SOURCES)
+$(SOC)/stand-in/Vtop: $(SOC_TESTS)/ports.vlt $(SOC_STAND_IN) $(SOC_SIM_TOP)
+$(SOC)/xcu1525/Vtop: $(addprefix $(SOC_TESTS)/,ultrascale.vlt vendor.vlt) \
+	hw/soc/generated.vlt $(SOC_STAND_IN) $(SOC_XCU1525)/vendor_cells.sv
+$(SOC)/xcu1525/Vtop: SOC_BOARD_SOURCES = $(addprefix $(SOC_XCU1525)/,*.v *_adapt.sv)
+
+$(SOC_XCU1525)/vendor_cells.sv: $(SOC_TESTS)/vendor_cells.py $(wildcard hw/soc/boards/*.*) \
+		$(SOC_SIM_SOURCES)
+	@+$(MAKE) project BOARD=xcu1525 PROJECT=$(@D)
+	$(PYTHON) $< $(@D) > $@
+
+$(SOC)/%/Vtop: | $(SOC_TOOLS)
 	@rm -rf $(@D) && mkdir -p $(@D)
-	libs=$$($(VENV)/bin/cocotb-config --lib-dir) && \
+	@libs=$$($(VENV)/bin/cocotb-config --lib-dir) && \
 	verilator --cc --exe --vpi --prefix Vtop --Mdir $(@D) --output-split 0 $(SOC_SIM_FLAGS) \
-		-LDFLAGS "-Wl,-rpath,$$libs -L$$libs -lcocotbvpi_verilator" $^ \
+		-LDFLAGS "-Wl,-rpath,$$libs -L$$libs -lcocotbvpi_verilator" $^ $(SOC_BOARD_SOURCES) \
 		$$($(VENV)/bin/cocotb-config --share)/lib/verilator/verilator.cpp
-	+$(MAKE) --silent -C $(@D) -f Vtop.mk OPT_FAST=-Og OPT_GLOBAL=-O0
+	+$(MAKE) --silent -C $(@D) -f Vtop.mk VM_PARALLEL_BUILDS=0 OPT_FAST=-O0 OPT_GLOBAL=-O0
+
+.PHONY: bench-shell
+bench-shell: $(SOC)/cluster/Vtop $(SOC)/stand-in/Vtop ## Measure the PCIe shell in simulation
+	@PYTHONPATH=host-tests $(PYTHON) -m soc.benchmark

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from curvecard_abi.spec import ABI
 
+MAX_ENGINES = 64
 _LIMITS = {
     "width": (256, 640),
-    "engines": (1, 64),
+    "engines": (1, MAX_ENGINES),
     "contexts": (1, 8),
     "registers": (16, 32),
     "data_words": (16, 256),

@@ -1,0 +1,108 @@
+"""The boards' projects, as far as they can be checked without Vivado."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from curvecard import paths
+from soc.simulator import simulate
+from soc.vendor_cells import black_boxes
+
+BOARDS = ["acorn", "xcu1525"]
+WAIVERS = [paths.ROOT / "hw/soc/generated.vlt", paths.ROOT / "host-tests/soc/vendor.vlt"]
+
+
+def make(target, directory, *settings, **options):
+    command = ["make", "--silent", "-C", paths.ROOT, target, f"PROJECTS={directory}", *settings]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+
+
+def write_project(directory, board, *settings):
+    """Then moves it, so that a path into the old place would show."""
+    run = make("project", directory, f"BOARD={board}", *settings)
+    assert run.returncode == 0, run.stderr
+    return (directory / board).rename(directory / "moved")
+
+
+def lint(project):
+    boxes = project.parent / "vendor_cells.sv"
+    boxes.write_text(black_boxes(project))
+    names = re.findall(r"^read_verilog .*\{(.+)\}", (project / "cc_soc.tcl").read_text(), re.M)
+    command = ["verilator", "--lint-only", "--top-module", "cc_soc", "--timescale", "1ns/1ps"]
+    subprocess.run(
+        [*command, *WAIVERS, boxes, *(project / n for n in names)], check=True, timeout=140
+    )
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_a_project_is_whole_and_lints(board, tmp_path):
+    project = write_project(tmp_path, board, "ENGINES=2", "MHZ=100")
+    lint(project)
+    tcl, verilog = ((project / f"cc_soc.{kind}").read_text() for kind in ("tcl", "v"))
+    assert "ENGINES = 2;" in (project / "cc_config_pkg.sv").read_text()
+    assert re.search(r"\.CLOCK_KHZ *\(100000\)", verilog)
+    assert re.search(r"DEVICE_ID \{7024\}.*class_code_base \{10\}", tcl, re.I | re.S)
+
+    # Each constraint is read at the right step, and finds what it names.
+    assert re.search(r"synth_design.*source crossings.tcl.*opt_design", tcl, re.S)
+    assert re.search(r"route_design.*source sign_off.tcl.*write_bitstream", tcl, re.S)
+    scripts = "".join((project / name).read_text() for name in re.findall(r"source (\S+)", tcl))
+    for net in re.findall(r"get_nets (\w+)", scripts):
+        assert re.search(rf'dont_touch = "true" \*\)\nwire +{net};', verilog)
+    for cell in re.findall(r"get_cells (\w+)", scripts):
+        assert re.search(rf"^\w+ {cell}\(", verilog, re.M)
+
+    ports = re.findall(r"^ +(?:input|output) +\w+ +(?:\[.*\] +)?(\w+)", verilog, re.M)
+    placed = re.findall(r"LOC \w+ \[get_ports \{(\w+)", (project / "cc_soc.xdc").read_text())
+    assert set(ports) == set(placed) != set()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("board", BOARDS)
+def test_a_project_lints_with_its_default_engines(board, tmp_path):
+    lint(write_project(tmp_path, board))
+
+
+def test_the_build_runs_vivado_in_the_project_and_fails_with_it(tmp_path):
+    mock = tmp_path / "vivado"
+    mock.write_text('#!/bin/sh\ntest -f "$4" && echo "mock: $*"\nexit 1\n')
+    mock.chmod(0o755)
+    run = make("bitstream", tmp_path, env=os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    assert "mock: -mode batch -source cc_soc.tcl" in run.stdout
+    assert run.returncode != 0
+
+
+@pytest.mark.parametrize(
+    ("setting", "complaint"),
+    [("BOARD=arty", "'acorn', 'xcu1525'"), ("ENGINES=0", "--engines"), ("MHZ=fast", "--mhz")],
+)
+def test_a_bad_setting_is_refused(setting, complaint, tmp_path):
+    run = make("project", tmp_path, setting)
+    assert run.returncode != 0 and complaint in run.stderr and "Traceback" not in run.stderr
+
+
+# The cases that need neither the real cluster nor the simulation top's short time-out.
+ULTRASCALE_CASES = {
+    "ring_cases": [
+        "completions_come_split_and_out_of_order",
+        "the_link_pushes_back",
+        "everything_is_above_4_gib",
+        "short_and_long_headers_alternate",
+    ],
+    "fault_cases": [
+        "a_completion_is_poisoned",
+        "a_read_is_refused",
+        "stray_completions_are_dropped",
+        "bus_mastering_is_turned_off",
+    ],
+    "register_cases": ["registers_have_no_aliases", "only_whole_words_are_served"],
+    "report_cases": ["an_interrupt_waits_for_writes_queued_in_the_core"],
+}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("module", "cases"), ULTRASCALE_CASES.items(), ids=ULTRASCALE_CASES)
+def test_the_xcu1525_moves_jobs_through_its_adapters(module, cases, tmp_path):
+    assert simulate("xcu1525", module, tmp_path, 140, cases) == dict.fromkeys(cases, True)
