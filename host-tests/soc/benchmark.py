@@ -1,8 +1,6 @@
 """Prints the figures of `make bench-shell`. docs/pcie.md has the method."""
 
 import json
-import os
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,12 +15,10 @@ ROW = "{:34}{:>6}{:>14}{:>20}{:>19}"
 
 
 def main():
-    os.environ["COCOTB_LOG_LEVEL"] = "WARNING"
     rows = [("Behind the shell", "Jobs", "Cycles a job", "Jobs an interrupt", "Jobs a doorbell")]
     for run, (model, title) in RUNS.items():
         with TemporaryDirectory() as directory:
-            if simulate(model, "load_runs", Path(directory), 900, [run]) != {run: True}:
-                sys.exit(f"{run} failed")
+            simulate(model, "load_runs", Path(directory), [run], timeout=900)
             f = json.loads(Path(directory, "figures.json").read_text())
         ratios = f["cycles"] / f["jobs"], f["jobs"] / f["interrupt"], f["jobs"] / f["doorbell"]
         rows.append((title, f["jobs"], *(f"{ratio:.1f}" for ratio in ratios)))

@@ -71,6 +71,17 @@ async def a_result_waits_for_room_halfway(dut):
 
 
 @case
+async def a_waiting_beat_outlasts_the_refill_of_its_slot(dut):
+    host = await running_host(dut, order=9, result_order=4)
+    await host.write("report_results", 1)
+    host.queue_echoes(48, inputs=2)  # 11 beats each, so the wait falls on every beat of a line.
+    while host.expected:
+        await host.ring()
+        await cycles(250)
+        host.collect()
+
+
+@case
 async def the_link_pushes_back(dut):
     host = await running_host(dut, order=6)
     host.core.stall_chance = 0.7

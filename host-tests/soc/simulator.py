@@ -10,9 +10,9 @@ from find_libpython import find_libpython
 from curvecard import paths
 
 
-def simulate(model, module, directory, timeout, cases=()):
-    """Whether each of `cases` passed, by name. The default is all of the module's."""
-    environment = {
+def simulate(model, module, directory, cases=(), timeout=300):
+    """Fails with the log unless `cases`, or else all the module's, pass. Returns their number."""
+    environment = os.environ | {
         "MODULE": f"soc.{module}",
         "TESTCASE": ",".join(cases),
         "TOPLEVEL": "cc_soc",
@@ -22,10 +22,13 @@ def simulate(model, module, directory, timeout, cases=()):
         "PYTHONPATH": os.pathsep.join(sys.path),
     }
     program = paths.built(paths.BUILD / "soc" / model / "Vtop")
-    subprocess.run(
-        [program], cwd=directory, env=os.environ | environment, check=True, timeout=timeout
+    run = subprocess.run(
+        [program], cwd=directory, env=environment, timeout=timeout, capture_output=True, text=True
     )
+    log = run.stdout + run.stderr
+    assert run.returncode == 0, log
 
     # The model exits with 0 whatever the cases find.
     ran = ElementTree.parse(directory / "results.xml").findall(".//testcase")
-    return {case.get("name"): len(case) == 0 for case in ran}
+    assert ran and not any(len(case) for case in ran), log
+    return len(ran)

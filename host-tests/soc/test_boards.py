@@ -105,4 +105,4 @@ ULTRASCALE_CASES = {
 @pytest.mark.long
 @pytest.mark.parametrize(("module", "cases"), ULTRASCALE_CASES.items(), ids=ULTRASCALE_CASES)
 def test_the_xcu1525_moves_jobs_through_its_adapters(module, cases, tmp_path):
-    assert simulate("xcu1525", module, tmp_path, 140, cases) == dict.fromkeys(cases, True)
+    assert simulate("xcu1525", module, tmp_path, cases) == len(cases)

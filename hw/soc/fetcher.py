@@ -2,7 +2,7 @@
 
 from litex.gen import LiteXModule
 from litex.soc.interconnect.stream import Endpoint, SyncFIFO
-from migen import Array, Cat, If, Memory, Mux, Signal
+from migen import READ_FIRST, Array, Cat, If, Memory, Mux, Signal
 
 from hw.soc.reads import Reads
 from hw.soc.ring import Ring, distance
@@ -62,7 +62,9 @@ class Fetcher(LiteXModule):
     def _deliver(self, reads: Reads, enable: Value) -> None:
         source, line = self.source, self.lines.source
         buffer = Memory(BEAT_BITS, SLOTS * LINE_BEATS)
-        store, load = buffer.get_port(write_capable=True), buffer.get_port(has_re=True)
+        store = buffer.get_port(write_capable=True)
+        # In the default mode, a beat that waits at the port would change when its slot refills.
+        load = buffer.get_port(has_re=True, mode=READ_FIRST)
         self.specials += buffer, store, load
 
         # Only a slot that its own read has filled is handed on, so old contents never are.
