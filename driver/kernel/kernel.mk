@@ -33,3 +33,12 @@ lint-kernel-style: $(CHECKPATCH)
 $(SPARSE_LINTS): lint-kernel-%: $(call module_for,%)
 	$(MAKE) --silent $(call linux_kbuild,$*) M=$(abspath $(<D)) W=1 KCFLAGS=-Werror \
 		C=2 CF=-Wsparse-error modules
+
+# The tests' users of the node, which run in the guest.
+
+TEST_PRODUCTS += $(BUILD)/kernel/cases
+
+$(BUILD)/kernel/cases: $(wildcard host-tests/kernel/c/*.[ch]) $(LIBCURVECARD_A)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(LIBCURVECARD_INCLUDE) -D_GNU_SOURCE $(filter %.c %.a,$^) \
+		$(LIBCURVECARD_LIBS) -o $@

@@ -21,8 +21,8 @@ static const char *cc_image_flaw(const struct firmware *image, unsigned int code
 		return "it is not a microcode image";
 	if (le32_to_cpu(header->version) != CC_IMAGE_VERSION || header->reserved)
 		return "its format is unknown";
-	if (le32_to_cpu(header->word_count) > code_words)
-		return "it has more words than the card holds";
+	if (!header->word_count || le32_to_cpu(header->word_count) > code_words)
+		return "it has no words, or more than the card holds";
 
 	size = le32_to_cpu(header->word_count) * sizeof(__le32);
 	if (image->size != sizeof(*header) + size)
