@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from soc.load_runs import FIGURES
 from soc.simulator import simulate
 
 RUNS = {
@@ -19,7 +20,7 @@ def main():
     for run, (model, title) in RUNS.items():
         with TemporaryDirectory() as directory:
             simulate(model, "load_runs", Path(directory), [run], timeout=900)
-            f = json.loads(Path(directory, "figures.json").read_text())
+            f = json.loads(Path(directory, FIGURES).read_text())
         ratios = f["cycles"] / f["jobs"], f["jobs"] / f["interrupt"], f["jobs"] / f["doorbell"]
         rows.append((title, f["jobs"], *(f"{ratio:.1f}" for ratio in ratios)))
     print("\n".join(ROW.format(*row) for row in rows))

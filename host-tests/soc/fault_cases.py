@@ -184,6 +184,22 @@ async def a_reset_at_any_moment_leaves_nothing_behind(dut):
 
 
 @case
+async def a_reset_waits_for_writes_queued_in_the_core(dut):
+    host = await running_host(dut, order=9)
+    await host.write("report_results", 1000)
+    host.queue_echoes(16, inputs=2)
+    await host.ring()
+    while not any(tlp.is_posted() for tlp in host.requests):
+        await cycles(1)
+    await cycles(100)  # The last read is over, and results are still to come.
+    host.core.queue_cycles = 300
+    await cycles(60)
+    await host.reset()  # From here on, a write that lands fails the case.
+    await cycles(400)
+    assert host.requests[-1].address == host.status_address and host.requests[-2].is_posted()
+
+
+@case
 async def bus_mastering_is_turned_off(dut):
     host = await running_host(dut)
     host.queue_echoes(20)

@@ -1,5 +1,4 @@
-"""A root complex on a PCIe 2.0 x4 link, with a small driver that follows docs/pcie.md and checks
-all the card's DMA."""
+"""A root complex with a small driver that follows docs/pcie.md, and checks all the card's DMA."""
 
 import logging
 import random
@@ -54,14 +53,17 @@ class Ring:
 
 
 class Host:
-    def __init__(self, dut, *, order=7, result_order=None, bases=(LOW, LOW, LOW), engine_ns=6):
+    def __init__(
+        self, dut, *, order=7, result_order=None, bases=(LOW, LOW, LOW), engine_ns=6, link=None
+    ):
         logging.getLogger("cocotb.pcie").setLevel(logging.ERROR)
         self.rng = random.Random(2)
         self.root = RootComplex()
         self.core = Core(dut, engine_ns)
         self.core.watch = self._check_request
         device = Device(self.core)
-        device.upstream_port.max_link_speed, device.upstream_port.max_link_width = 2, 4
+        if link:  # Generation and lanes. Without one, packets take no time.
+            device.upstream_port.max_link_speed, device.upstream_port.max_link_width = link
         self.root.make_port().connect(device)
         for kind in TlpType.MEM_WRITE, TlpType.MEM_WRITE_64:
             self.root.register_rx_tlp_handler(kind, self._land)

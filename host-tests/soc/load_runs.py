@@ -12,6 +12,7 @@ from soc.core import CYCLE_NS, cycles, now
 from soc.host import HIGH, running_host
 from support import records
 
+BENCHMARK_HOST = {"order": 12, "bases": (HIGH,) * 3, "engine_ns": CYCLE_NS, "link": (2, 4)}
 FIGURES = "figures.json"
 run = cocotb.test(timeout_time=10, timeout_unit="ms")
 
@@ -39,7 +40,7 @@ async def measure(host, microsecond, jobs):
 
 
 async def measure_shell(dut, microsecond):
-    host = await running_host(dut, order=12, bases=(HIGH,) * 3, engine_ns=CYCLE_NS)
+    host = await running_host(dut, **BENCHMARK_HOST)
     queue_for_stand_in(host, 512, operands=31, outputs=4)
     await measure(host, microsecond, 512)
 
@@ -56,7 +57,7 @@ async def shell_at_250_mhz(dut):
 
 @run
 async def one_engine(dut):
-    host = await running_host(dut, None, order=12, bases=(HIGH,) * 3, engine_ns=CYCLE_NS)
+    host = await running_host(dut, None, **BENCHMARK_HOST)
     target = Target(named_curve("sect233r1"), "named")
     k, point = host.rng.randrange(target.curve.order), target.curve.generator
     product = list(target.curve.multiply(k, point))
