@@ -13,12 +13,13 @@ class SharedGuest:
 
     def __init__(self, series):
         self.series = series
-        self.guest = None
+        self.guest = self.leak_check = None
         self._lifetime = ExitStack()
 
     def ready(self):
         if not self.guest:
             self.guest = self._lifetime.enter_context(boot(self.series))
+            self.leak_check = health.LeakCheck(self.guest)
         if not self.guest.is_loaded():
             self.guest.load()
         self.guest.run(["test", "-c", NODE])
@@ -42,7 +43,8 @@ def shared_guest(request):
                 guest.unload()
             health.validate_slabs(guest)
             assert guest.take_complaints() == []
-            assert health.leaks(guest) == []
+            leaks = shared.leak_check.leaks()
+            assert not leaks, "\n".join(["the module has leaked from:", *leaks])
     finally:
         shared.discard()
 
@@ -56,10 +58,10 @@ def guest(shared_guest, request):
         guest = shared_guest.ready()
         yield guest
         guest.kill_all()
+        for line in guest.log():
+            print(line)
         assert guest.take_complaints() == []
         sound = request.session.testsfailed == failures
-        if not sound:
-            print(guest.run("/busybox/dmesg | tail -n 30").stdout)
     finally:
         if not sound:
             shared_guest.discard()

@@ -10,6 +10,7 @@ from subprocess import CompletedProcess
 from typing import Any
 
 from curvecard import paths
+from curvecard_abi import PCIE
 from tools.guest import kernel_log, root
 from tools.guest.machine import SLOT, GuestError, Machine, built, machine
 
@@ -97,12 +98,26 @@ class Guest:
     def fault(self, name: str) -> None:
         self.run(["card-fault", name])
 
+    def register(self, name: str) -> int:
+        """Reads one of the card's registers, past the driver."""
+        bar = int(self.read(f"{self.card}/resource").split()[0], 16)
+        address = bar + PCIE.registers[name].offset
+        return int(self.run(["/busybox/devmem", hex(address), "32"]).stdout, 16)
+
     def load(self, *parameters: str) -> None:
         module = built(paths.BUILD / f"kernel/{self.series}/{MODULE}.ko")
         self.run(["/busybox/insmod", module, f"timeout_ms={TIMEOUT_MS}", *parameters])
 
     def unload(self) -> None:
         self.run(["/busybox/rmmod", MODULE])
+
+    def apply_udev_rule(self) -> None:
+        """Does to the node what the module's rule says, as the guest has no udev."""
+        rule = (paths.ROOT / "driver/kernel/60-curvecard.rules").read_text()
+        settings = dict(re.findall(r'(\w+)==?"(\w+)"', rule))
+        for name in self.run(["ls", f"/sys/class/{settings['SUBSYSTEM']}"]).stdout.split():
+            self.run(["chgrp", settings["GROUP"], f"/dev/{name}"])
+            self.run(["chmod", settings["MODE"], f"/dev/{name}"])
 
     def is_loaded(self) -> bool:
         return any(line.startswith(f"{MODULE} ") for line in self.read("/proc/modules").split("\n"))

@@ -9,9 +9,11 @@ _VALIDATE = 'for cache in /sys/kernel/slab/*; do [ -L "$cache" ] || echo 1 >"$ca
 _LIST_ALLOCATIONS = "/busybox/cat /sys/kernel/debug/slab/*/alloc_traces /proc/vmallocinfo"
 
 # The kernel has no name for an address in a module that has gone.
-_NAMELESS_CALLER = re.compile(r"0xffffffff[c-f][0-9a-f]{7}\b(?!-)")
-# An entry is a line, and for a slab the call stack under it.
-_ENTRY = re.compile(r"(?m)^ *\d.*\n(?: {8}\S.*\n)*")
+_NAMELESS_CALLER = re.compile(r" 0xffffffff[c-f][0-9a-f]{7}\b")
+# The indented lines under a slab's entry, or a line of vmallocinfo, which names one caller.
+_STACK = re.compile(r"(?m)(?:^ {8}\S.*\n)+|^0x.*\n")
+# The kernel's own tables of ids grow on anyone's behalf, and keep their nodes.
+_SHARED_TABLE = re.compile(r"radix_tree_node_alloc|radix_tree_preload|mas_alloc_nodes")
 
 _ATTEMPTS = 3
 
@@ -21,12 +23,28 @@ def validate_slabs(guest: Guest) -> None:
     guest.run(_VALIDATE)
 
 
-def leaks(guest: Guest) -> list[str]:
-    """The live slab and vmalloc allocations that unloaded modules made."""
-    for _ in range(_ATTEMPTS):
-        entries = _ENTRY.findall(guest.run(_LIST_ALLOCATIONS).stdout)
-        found = [entry for entry in entries if _NAMELESS_CALLER.search(entry)]
-        if not found:
-            break
-        time.sleep(0.5)  # Some are freed only after a grace period.
-    return found
+class LeakCheck:
+    """Finds the slab and vmalloc allocations that outlive the module that made them.
+
+    Make it before the module is loaded. It sets aside what the guest's own modules allocated in
+    their start-up code, which has gone too.
+    """
+
+    def __init__(self, guest: Guest) -> None:
+        self._guest = guest
+        self._earlier = set(self._orphans())
+
+    def leaks(self) -> list[str]:
+        """The call stack of each. The module must have been unloaded."""
+        for _ in range(_ATTEMPTS):
+            # Cached directory entries keep the module's files in sysfs alive.
+            self._guest.write("/proc/sys/vm/drop_caches", "2")
+            found = [stack for stack in self._orphans() if stack not in self._earlier]
+            if not found:
+                break
+            time.sleep(0.5)  # Some are freed only after a grace period.
+        return found
+
+    def _orphans(self) -> list[str]:
+        stacks = _STACK.findall(self._guest.run(_LIST_ALLOCATIONS).stdout)
+        return [s for s in stacks if _NAMELESS_CALLER.search(s) and not _SHARED_TABLE.search(s)]

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import click
 
@@ -24,6 +24,7 @@ _CONSOLE_LINES_SHOWN = 60
 _KERNEL_ARGUMENTS = (
     "console=ttyS0 loglevel=5 log_buf_len=1M panic=-1 oops=panic",
     "slub_debug=FZPU page_poison=1",
+    "iomem=relaxed",  # Lets a test read the card's registers beside the driver.
     # A busy host must not look like broken timers.
     "no_timer_check tsc=reliable",
     # These only cost time under emulation.
@@ -61,7 +62,7 @@ class Machine:
     qemu: subprocess.Popen[bytes]
     device: subprocess.Popen[bytes]
     agent: socket.socket
-    console: Path
+    console: IO[bytes]
     """What the kernel, QEMU and the device have printed."""
 
     def call(self, name: str, *arguments: object, seconds: float) -> Any:
@@ -87,7 +88,8 @@ class Machine:
     def _end(self, cause: str) -> GuestError:
         self.qemu.kill()
         self.qemu.wait()
-        lines = self.console.read_text(errors="replace").splitlines()[-_CONSOLE_LINES_SHOWN:]
+        self.console.seek(0)
+        lines = self.console.read().decode(errors="replace").splitlines()[-_CONSOLE_LINES_SHOWN:]
         return GuestError("\n".join([f"{cause}. Its console ends:", *lines]))
 
 
@@ -96,9 +98,10 @@ def machine(series: str) -> Iterator[Machine]:
     """Runs Debian's kernel of this series until the block or this thread ends."""
     kernel = built(paths.BUILD / f"linux/{series}/vmlinuz")
     with ExitStack() as stack:
-        directory = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="curvecard-")))
-        initramfs = root.make_initramfs(kernel.with_name("modules"), directory)
-        console = directory / "console"
+        initramfs = stack.enter_context(tempfile.TemporaryFile())
+        root.write_initramfs(initramfs, kernel.with_name("modules"))
+        root.compile_python()
+        console = stack.enter_context(tempfile.TemporaryFile("a+b"))
         agent, far_agent = socket.socketpair()
         stack.enter_context(agent)
         pairs = {name: socket.socketpair() for name in _CHANNELS}
@@ -108,15 +111,15 @@ def machine(series: str) -> Iterator[Machine]:
         command = [str(built(DEVICE)), str(SLOT << 3), *(str(end.fileno()) for end in device_ends)]
         device = stack.enter_context(_process(command, device_ends, console))
         command = _qemu_command(kernel, initramfs, qemu_ends)
-        qemu = stack.enter_context(_process(command, list(qemu_ends.values()), console))
+        qemu = stack.enter_context(_process(command, [*qemu_ends.values(), initramfs], console))
         yield Machine(qemu, device, agent, console)
 
 
-def _qemu_command(kernel: Path, initramfs: Path, ends: dict[str, socket.socket]) -> list[str]:
+def _qemu_command(kernel: Path, initramfs: IO[bytes], ends: dict[str, socket.socket]) -> list[str]:
     descriptors = {name: end.fileno() for name, end in ends.items()}
     command = [
         *(root.program("qemu-system-x86_64"), *_OPTIONS.format(slot=SLOT, **descriptors).split()),
-        *("-kernel", str(kernel), "-initrd", str(initramfs)),
+        *("-kernel", str(kernel), "-initrd", f"/proc/self/fd/{initramfs.fileno()}"),
         *("-append", " ".join(_KERNEL_ARGUMENTS)),
     ]
     for tag, share in enumerate(root.shares()):
@@ -128,19 +131,18 @@ def _qemu_command(kernel: Path, initramfs: Path, ends: dict[str, socket.socket])
 
 @contextmanager
 def _process(
-    command: list[str], sockets: Sequence[socket.socket], console: Path
+    command: list[str], files: Sequence[socket.socket | IO[bytes]], console: IO[bytes]
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """Gives the sockets away, so that the other end sees when the process has gone."""
-    with console.open("ab") as output:
-        process = subprocess.Popen(
-            [root.program("setpriv"), "--pdeathsig", "KILL", *command],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            pass_fds=[end.fileno() for end in sockets],
-        )
-    for end in sockets:
-        end.close()
+    """Gives the files away, so that a socket's other end sees when the process has gone."""
+    process = subprocess.Popen(
+        [root.program("setpriv"), "--pdeathsig", "KILL", *command],
+        stdin=subprocess.DEVNULL,
+        stdout=console,
+        stderr=console,
+        pass_fds=[file.fileno() for file in files],
+    )
+    for file in files:
+        file.close()
     try:
         yield process
     finally:

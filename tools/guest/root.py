@@ -1,17 +1,19 @@
 """The guest's root file system: a small initramfs, on which it mounts the host's programs."""
 
-import os
+import compileall
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
+from typing import IO
 
 import click
 
 from curvecard import paths
 
 GROUP_ID = 900
-"""The guest's group `curvecard`."""
+"""The guest's group `curvecard`. It lists `nobody`, the user of nginx's workers."""
 
 _HERE = Path(__file__).parent
 
@@ -23,9 +25,10 @@ _MODULES = (
 _DIRECTORIES = "busybox", "dev", "etc", "lib/firmware", "lib/modules", "proc", "sys", "tmp"
 _INTO_USR = "bin", "sbin", "lib64", "lib/x86_64-linux-gnu"
 _SCRIPTS = {"init.sh": "init", "card-fault.sh": "busybox/card-fault", "agent.py": "agent.py"}
+_PYTHON_SOURCES = "assembler", "cli", "demo", "driver/abi", "host-tests"
 _TEXTS = {
     "etc/passwd": "root:x:0:0::/tmp:/bin/sh\nnobody:x:65534:65534::/tmp:/bin/sh\n",
-    "etc/group": f"root:x:0:\ncurvecard:x:{GROUP_ID}:\nnogroup:x:65534:\n",
+    "etc/group": f"root:x:0:\ncurvecard:x:{GROUP_ID}:nobody\nnogroup:x:65534:\n",
 }
 
 
@@ -49,9 +52,31 @@ def shares() -> list[Path]:
     return sorted(path for path in wanted if wanted.isdisjoint(path.parents))
 
 
-def make_initramfs(modules: Path, directory: Path) -> Path:
-    """Works in `directory`. `modules` holds the kernel's own."""
-    root = directory / "root"
+def compile_python() -> None:
+    """The guest would be slow to compile the checkout's modules, and could not keep them."""
+    for name in _PYTHON_SOURCES:
+        compileall.compile_dir(paths.ROOT / name, quiet=2)
+
+
+def write_initramfs(archive: IO[bytes], modules: Path) -> None:
+    """`modules` holds the kernel's own."""
+    with tempfile.TemporaryDirectory(prefix="curvecard-") as name:
+        root = Path(name)
+        _populate(root, modules)
+        members = [root, *sorted(root.rglob("*"))]
+        for member in members:
+            if not member.is_symlink():
+                member.chmod(0o1777 if member == root / "tmp" else 0o755)
+        subprocess.run(
+            [program("busybox"), "cpio", "-o", "-H", "newc", "-R", "0:0"],
+            input="".join(f"{member.relative_to(root)}\n" for member in members).encode(),
+            stdout=archive,
+            cwd=root,
+            check=True,
+        )
+
+
+def _populate(root: Path, modules: Path) -> None:
     for name in _DIRECTORIES:
         (root / name).mkdir(parents=True)
     for name in _INTO_USR:
@@ -66,20 +91,3 @@ def make_initramfs(modules: Path, directory: Path) -> Path:
     for place, name in enumerate(_MODULES):
         if (module := modules / f"{name}.ko").exists():
             shutil.copy(module, root / f"lib/modules/{place:02}-{name}.ko")
-    return _archive(root, directory / "initramfs")
-
-
-def _archive(root: Path, archive: Path) -> Path:
-    members = [root, *sorted(root.rglob("*"))]
-    for member in members:
-        if not member.is_symlink():
-            member.chmod(0o1777 if member == root / "tmp" else 0o755)
-    with archive.open("wb") as output:
-        subprocess.run(
-            [program("busybox"), "cpio", "-o", "-H", "newc", "-R", "0:0"],
-            input=b"".join(os.fsencode(path.relative_to(root)) + b"\n" for path in members),
-            stdout=output,
-            cwd=root,
-            check=True,
-        )
-    return archive

@@ -37,3 +37,12 @@ $(PCI_OBJECTS): $(PCI)/%.o: hw/sim/qemu/%.cpp $(wildcard hw/sim/qemu/*.hpp) hw/s
 		$(GEN)/curvecard_pcie.h
 	@mkdir -p $(@D)
 	$(CXX) $(SIM_CXXFLAGS) $(VERILATOR_HEADERS) -isystem $(PCI)/model -c -o $@ $<
+
+# A module with bugs, to show that the checks on the guest's kernel can fail.
+
+LONG_TEST_PRODUCTS += $(LINUX_SERIES:%=$(PCI)/faulty/%/faulty.ko)
+
+$(PCI)/faulty/%/faulty.ko: $(wildcard host-tests/pcie/faulty/*) $(call linux_image,%)
+	@mkdir -p $(@D) && ln -sfr $(filter host-tests/%,$^) $(@D)
+	$(MAKE) --silent $(call linux_kbuild,$*) M=$(abspath $(@D)) modules
+	@touch $@

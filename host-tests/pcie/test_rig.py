@@ -1,0 +1,62 @@
+"""The guest and the device process themselves."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from curvecard import paths
+from kernel.driver import Driver
+from support import processes
+from tools.guest.machine import GuestError
+
+
+def test_a_command_has_input_output_and_status(guest):
+    done = guest.run("cat; echo é >&2; exit 3", input="$HOME\n", check=False)
+    assert (done.returncode, done.stdout, done.stderr) == (3, "$HOME\n", "é\n")
+    with pytest.raises(GuestError, match="ended with 1"):
+        guest.run(["false"])
+    with pytest.raises(GuestError, match=r"took over 0\.2 seconds"):
+        guest.run("sleep 600", timeout=0.2)
+    with pytest.raises(GuestError, match="unknown fault: fire"):
+        guest.fault("fire")
+
+
+def test_the_guest_cannot_write_to_the_checkout(guest):
+    with pytest.raises(OSError, match="Read-only"):
+        guest.write(str(paths.BUILD / "from-the-guest"), "")
+
+
+def test_the_rings_are_above_4_gib(guest):
+    assert all(guest.register(f"{name}_high") for name in ("job_ring", "result_ring", "status"))
+
+
+def test_an_idle_card_sleeps(guest):
+    def is_still():
+        before = processes.activity(guest.machine.device.pid)
+        time.sleep(0.3)
+        return processes.activity(guest.machine.device.pid) == before
+
+    Driver(guest).run("stream", 8)
+    processes.wait_until(is_still)
+
+
+def test_both_processes_die_with_their_starter():
+    script = (
+        "from tools.guest.guest import SERIES, machine\n"
+        "with machine(SERIES[0]) as running:\n"
+        "    print(running.qemu.pid, running.device.pid, flush=True)\n"
+        "    input()\n"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], cwd=paths.ROOT, **pipes) as starter:
+        qemu, device = map(int, starter.stdout.readline().split())
+        processes.wait_until(lambda: has_memory_of_a_guest(device))
+        starter.kill()
+    processes.wait_until(lambda: processes.has_ended(qemu) and processes.has_ended(device))
+
+
+def has_memory_of_a_guest(pid):
+    return "memory-backend" in Path(f"/proc/{pid}/maps").read_text()

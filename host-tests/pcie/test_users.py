@@ -1,0 +1,44 @@
+"""nginx and the library's tests, over the device node."""
+
+import re
+
+import pytest
+
+from demo import pcie
+from kernel.driver import Driver
+from tools.guest.guest import NODE
+
+# Of host-tests/library. All the others that use a card run in `make test-long`.
+SAMPLE = [
+    "test_results.py::test_nist_public_key_validation[B-163]",
+    "test_results.py::test_every_scalar_on_tiny_curves[3]",
+    "test_bad_points.py::test_the_card_itself_checks_the_range",
+]
+
+
+def test_the_nginx_demo(guest, capsys):
+    guest.unload()
+    guest.load()
+    pcie.show(guest, handshakes=2)
+    shown = capsys.readouterr().out
+    assert re.search(r"Encryption controller.*Kernel driver in use: curvecard", shown, re.DOTALL)
+    assert f"curvecard {guest.address}: curvecard0: " in shown
+    assert len(re.findall(r"(?m)^handshake +\d: sect233r1", shown)) == 2
+    driver = Driver(guest)
+    assert int(driver["counters/jobs"]) == 3 * 2
+    assert int(driver["counters/interrupts"]) > 0
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [pytest.param(SAMPLE, id="sample"), pytest.param([""], id="all", marks=pytest.mark.long)],
+)
+def test_the_library_tests(guest, tests):
+    quickly = ["--disable-plugin-autoload", "-p", "no:cacheprovider", "--assert=plain"]
+    command = [guest.python, "-m", "pytest", "-q", *quickly, f"--device={NODE}"]
+    with Driver(guest).counting() as added:
+        done = guest.run([*command, *(f"host-tests/library/{test}" for test in tests)], 1200)
+    print(done.stdout)
+    passed = int(re.search(r"(\d+) passed", done.stdout)[1])
+    assert len(tests) <= passed < added["jobs"]
+    assert added["resets"] == 0
