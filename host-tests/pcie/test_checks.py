@@ -26,7 +26,7 @@ def test_each_check_can_fail(series):
 
         commit("kmalloc")
         (leak,) = check.leaks()
-        assert "kmalloc" in leak
+        assert "do_one_initcall" in leak
         commit("vmalloc")
         assert any("pages=1 vmalloc" in leak for leak in check.leaks())
 

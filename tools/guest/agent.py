@@ -86,7 +86,7 @@ def serve() -> None:
         for request in requests:
             name, *arguments = json.loads(request)
             try:
-                answer = {"value": calls[name](*arguments)}  # type: ignore[operator]
+                answer: dict[str, object] = {"value": calls[name](*arguments)}
             except OSError as error:
                 answer = {"error": [error.errno, error.strerror, error.filename]}
             print(json.dumps(answer), file=answers, flush=True)

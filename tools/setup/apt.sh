@@ -20,7 +20,7 @@ use_apt() {
         flock 9
         [ -z "$(find "$apt_state" -name updated -mmin -60)" ] || exit 0
         # An unrelated source may fail. If Debian's own did, the download will say so.
-        private apt-get update || true
+        private apt-get update || exit 0
         touch "$apt_state/updated"
     ) 9>"$apt_state/lock"
 }
