@@ -124,6 +124,7 @@ def test_a_bad_image_or_name_changes_nothing(guest, driver):
         assert refusal(driver, "bad.img") == errno.ENOEXEC
         assert cause in guest.log()[-1]
     assert [(name, refusal(driver, name)) for name, _ in BAD_NAMES] == BAD_NAMES
+    assert "kernel_read_file" not in guest.read("/proc/vmallocinfo"), "an image was not released"
     assert_runs_the_shipped_image(driver)
 
 

@@ -7,7 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PACKET_JOBS = CC_MAX_PACKET_BYTES / sizeof(struct job) };
+enum {
+    PACKET_JOBS = CC_MAX_PACKET_BYTES / sizeof(struct job),
+    LOADING_STEPS = 48, /* So that the card is slower than the emulated CPU, and jobs queue. */
+};
 
 struct vector {
     struct job job;
@@ -94,7 +97,7 @@ void run_jobs(int fd, unsigned first, unsigned count, unsigned depth)
     for (unsigned received = 0; received < count; received++) {
         /* One job a call, so that any batching is the driver's. */
         for (; sent < count && sent - received < depth; sent++)
-            write_job(fd, make_job(first + sent));
+            write_job(fd, make_slow_job(first + sent, LOADING_STEPS));
         unsigned index = read_result(fd) - first;
         CHECK(index < sent && !answered[index]);
         answered[index] = true;

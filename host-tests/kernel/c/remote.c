@@ -90,7 +90,7 @@ CASE(replace_without_privilege)
 /* Sleeps as far as the devices do, with jobs in flight. */
 CASE(suspend_under_load)
 {
-    enum { JOBS = 8 };
+    enum { JOBS = 48 };
     int fd = open_node(0), power = open("/sys/power/state", O_WRONLY);
 
     for (unsigned i = 0; i < JOBS; i++)
@@ -98,4 +98,6 @@ CASE(suspend_under_load)
     CHECK(write(power, "freeze", 6) == 6);
     for (unsigned i = 0; i < JOBS; i++)
         read_result(fd);
+    CHECK(sysfs_number("counters/resent_jobs") > 0 && sysfs_number("counters/resets") == 0);
+    puts("all is well"); /* Its exit would wait for the shared folder that it came from. */
 }
