@@ -2,13 +2,11 @@
 
 import re
 
-import pytest
-
 from demo import pcie
 from kernel.driver import Driver
-from tools.guest.guest import NODE
+from tools.guest.guest import NODE, SERIES
 
-# Of host-tests/library. All the others that use a card run in `make test-long`.
+# Of host-tests/library.
 SAMPLE = [
     "test_results.py::test_nist_public_key_validation[B-163]",
     "test_results.py::test_every_scalar_on_tiny_curves[3]",
@@ -29,11 +27,9 @@ def test_the_nginx_demo(guest, capsys):
     assert int(driver["counters/interrupts"]) > 0
 
 
-@pytest.mark.parametrize(
-    "tests",
-    [pytest.param(SAMPLE, id="sample"), pytest.param([""], id="all", marks=pytest.mark.long)],
-)
-def test_the_library_tests(guest, tests):
+def test_the_library_tests(guest):
+    """All of them take minutes, so they run only on the kernel of `make test-long`."""
+    tests = SAMPLE if guest.series == SERIES[0] else [""]
     quickly = ["--disable-plugin-autoload", "-p", "no:cacheprovider", "--assert=plain"]
     command = [guest.python, "-m", "pytest", "-q", *quickly, f"--device={NODE}"]
     with Driver(guest).counting() as added:

@@ -14,7 +14,7 @@ class Lines
 
     int descriptor() const { return socket_.get(); }
 
-    // Waits for a whole line, and drops what exceeds MAX_LINE. Nothing means that QEMU has gone.
+    // Waits for a whole line, and drops what exceeds MAX_LINE. There is none once QEMU has gone.
     std::optional<std::string> receive() const
     {
         std::string line;
