@@ -24,9 +24,9 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .PHONY: all demo test test-long test-products long-test-products lint docs clean help $(LINTS)
 
 include tools/setup/setup.mk
--include hw/rtl.mk hw/sim/sim.mk driver/lib/lib.mk provider/provider.mk hw/timing/timing.mk
-include hw/benches/benches.mk
--include hw/soc/soc.mk driver/kernel/kernel.mk hw/sim/qemu/qemu.mk
+include hw/rtl.mk hw/sim/sim.mk hw/benches/benches.mk hw/timing/timing.mk
+include driver/lib/lib.mk provider/provider.mk
+include hw/soc/soc.mk driver/kernel/kernel.mk hw/sim/qemu/qemu.mk
 
 # A new make, so that the fragments see the packages that set-up has just installed.
 MAKE_AFTER_SETUP = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
