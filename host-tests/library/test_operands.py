@@ -14,7 +14,7 @@ def test_a_raw_job_of_the_curves_operands_is_a_multiplication(handle):
     operands = [77 if name == "k" else curve.operand(name, path, 1) for name in names]
     raw = handle.run(Raw(program.id, field_word(113, path), 1, operands))
     assert raw.outputs
-    assert raw == handle.run(Mul(curve, 77))
+    assert raw.outputs == handle.run(Mul(curve, 77)).outputs
 
 
 @pytest.mark.parametrize(("name", "beats"), [("k", 2), ("result_x", 2), ("a", 1), ("a", 3)])
