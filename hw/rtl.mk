@@ -8,8 +8,11 @@ RTL_SOURCES := $(RTL_PACKAGES) $(filter-out $(RTL_PACKAGES),$(RTL_FILES))
 # $(call rtl_files,CONFIG)
 rtl_files = $(GEN)/cc_abi_pkg.sv $(GEN)/cc_isa_pkg.sv $(GEN)/$(1)/cc_config_pkg.sv $(RTL_SOURCES)
 
-RTL_CONFIGS := $(basename $(notdir $(wildcard hw/configs/*.toml host-tests/configs/*.toml)))
-RTL_LINTS := $(RTL_CONFIGS:%=lint-rtl-%)
+config_names = $(basename $(notdir $(wildcard $(1)/*.toml)))
+CARD_CONFIGS := $(call config_names,hw/configs)
+SIM_CONFIGS := $(CARD_CONFIGS) $(call config_names,host-tests/configs)
+
+RTL_LINTS := $(SIM_CONFIGS:%=lint-rtl-%)
 LINTS += $(RTL_LINTS)
 
 .PHONY: $(RTL_LINTS)

@@ -1,9 +1,5 @@
 # The virtual card, the replay program and the tracing model, one of each for every config.
 
-config_names = $(basename $(notdir $(wildcard $(1)/*.toml)))
-CARD_CONFIGS := $(call config_names,hw/configs)
-TEST_CONFIGS := $(call config_names,host-tests/configs)
-SIM_CONFIGS := $(CARD_CONFIGS) $(TEST_CONFIGS)
 CARDS := $(BUILD)/card
 TRACERS := $(BUILD)/trace
 SIM := $(BUILD)/sim
@@ -14,8 +10,7 @@ TEST_PRODUCTS += $(foreach name,virtual replay,$(SIM_CONFIGS:%=$(CARDS)/%/curvec
 
 VERILATOR ?= verilator
 VERILATOR_INCLUDE = $(shell $(VERILATOR) --getenv VERILATOR_ROOT)/include
-VERILATOR_FLAGS := --cc --top-module cc_cluster --assert -O3 --output-split 0 \
-	--x-assign unique --x-initial unique
+VERILATOR_FLAGS := --cc --assert -O3 --output-split 0 --x-assign unique --x-initial unique
 
 CXXFLAGS ?= -O2
 SIM_CXXFLAGS := -std=c++20 $(WARNINGS) $(HARDENING) -I$(GEN) $(CXXFLAGS)
@@ -59,7 +54,8 @@ MODEL := model/Vcc_cluster.h
 define model_rule
 $(1)/$(2)/$(MODEL): hw/sim/model.vlt $(filter %.vlt,$(3)) $(call rtl_files,$(2)) $(3) hw/sim/sim.mk
 	@rm -rf $$(@D) && mkdir -p $$(@D)
-	$(VERILATOR) $(VERILATOR_FLAGS) $(4) --Mdir $$(@D) $$(filter-out %.mk,$$^)
+	$(VERILATOR) $(VERILATOR_FLAGS) --top-module cc_cluster $(4) --Mdir $$(@D) \
+		$$(filter-out %.mk,$$^)
 endef
 PROBE := hw/sim/trace.vlt hw/sim/cc_probe.sv
 TRACE_FLAGS := --trace --no-trace-params --timescale 1ns/1ns
@@ -72,14 +68,16 @@ compile_model = find $(<D) -name '*.cpp' $(1) | sort | sed 's/.*/\#include "&"/'
 
 # What runs once, or only for a waveform, is not worth optimising.
 RARELY_RUN := \( -name '*Slow.cpp' -o -name '*__Trace__*' \)
+COMPILE_MODEL = $(call compile_model,-not $(RARELY_RUN),$(MODEL_OPTIMIZE))
+COMPILE_MODEL_SETUP = $(call compile_model,$(RARELY_RUN),-O0)
 
 $(BUILD)/%/model.o: $(BUILD)/%/$(MODEL)
-	$(call compile_model,-not $(RARELY_RUN),$(MODEL_OPTIMIZE))
+	$(COMPILE_MODEL)
 
 $(TRACERS)/%/model.o: MODEL_OPTIMIZE := -Og
 
 $(BUILD)/%/model_setup.o: $(BUILD)/%/$(MODEL)
-	$(call compile_model,$(RARELY_RUN),-O0)
+	$(COMPILE_MODEL_SETUP)
 
 COMPILE_WITH_MODEL = $(CXX) $(SIM_CXXFLAGS) $(VERILATOR_HEADERS) -isystem $(@D)/model -c -o $@ $<
 

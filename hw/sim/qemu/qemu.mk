@@ -17,26 +17,25 @@ demo-pcie: setup-pcie ## Set up, build, and make nginx handshakes on the PCIe ca
 	$(PYTHON) -m demo.pcie
 
 $(PCI_DEVICE): $(PCI_OBJECTS) $(PCI)/model.o $(PCI)/model_setup.o \
-		$(call sim_objects,verilated verilated_threads verilated_dpi)
+		$(call sim_objects,$(VERILATOR_RUNTIME))
 	$(CXX) $(LDFLAGS) -o $@ $^ -pthread
 
 $(PCI_MODEL): $(SOC_SIM_SOURCES)
 	@rm -rf $(@D) && mkdir -p $(@D)
-	$(VERILATOR) $(filter-out --top-module cc_cluster,$(VERILATOR_FLAGS)) $(SOC_SIM_FLAGS) \
-		--Mdir $(@D) $(SOC_SIM_SOURCES)
+	$(VERILATOR) $(VERILATOR_FLAGS) $(SOC_SIM_FLAGS) --Mdir $(@D) $(SOC_SIM_SOURCES)
 
 $(PCI)/model.o: $(PCI_MODEL)
-	$(call compile_model,-not -name '*Slow.cpp',$(MODEL_OPTIMIZE))
+	$(COMPILE_MODEL)
 
 $(PCI)/model_setup.o: $(PCI_MODEL)
-	$(call compile_model,-name '*Slow.cpp',-O0)
+	$(COMPILE_MODEL_SETUP)
 
 $(PCI)/soc.o: $(PCI_MODEL)
 
 $(PCI_OBJECTS): $(PCI)/%.o: hw/sim/qemu/%.cpp $(wildcard hw/sim/qemu/*.hpp) hw/sim/posix.hpp \
 		$(GEN)/curvecard_pcie.h
 	@mkdir -p $(@D)
-	$(CXX) $(SIM_CXXFLAGS) $(VERILATOR_HEADERS) -isystem $(PCI)/model -c -o $@ $<
+	$(COMPILE_WITH_MODEL)
 
 # A module with bugs, to show that the checks on the guest's kernel can fail.
 
