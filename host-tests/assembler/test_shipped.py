@@ -3,17 +3,18 @@
 import pytest
 
 from curvecard import paths
-from curvecard_abi import ABI, load_config
+from curvecard_abi import ABI
 from curvecard_asm import assemble
 from curvecard_asm.disassembler import disassemble
 from support.assembling import BINARY, build
+from support.configs import CONFIGS
 
 MAIN = paths.ROOT / "hw/microcode/main.s"
 
 
 @pytest.mark.parametrize("config", paths.config_names())
 def test_it_is_constant_time_with_its_keys_secret_and_nothing_declassified(config):
-    assembly = assemble(MAIN, load_config(paths.CONFIGS / f"{config}.toml"))
+    assembly = assemble(MAIN, CONFIGS[config])
     assert assembly.leaks + assembly.declassifications + assembly.warnings == ()
     for standard in ABI.programs.values():
         program = assembly.programs[standard.id]

@@ -5,17 +5,14 @@ from pathlib import Path
 import pytest
 
 from card import programs
-from curvecard import paths
-from curvecard_abi import load_config
+from support.configs import CONFIGS
 from support.connection import Connection
 
 
 @pytest.fixture
 def config(request):
     """`binary`, unless a test is parametrized with other names, indirectly."""
-    name = getattr(request, "param", "binary")
-    folder = paths.CONFIGS if name in paths.config_names() else paths.ROOT / "host-tests/configs"
-    return load_config(folder / f"{name}.toml")
+    return CONFIGS[getattr(request, "param", "binary")]
 
 
 @pytest.fixture

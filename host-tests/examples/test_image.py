@@ -5,17 +5,15 @@ import random
 import pytest
 
 from curvecard import paths
-from curvecard_abi import load_config
 from curvecard_asm import assemble
 from engine.jobs import Target, outcome
 from reference.named_curves import named_curve
+from support.configs import CONFIGS
 
 
 @pytest.mark.parametrize("config", paths.config_names())
 def test_it_is_constant_time_with_nothing_declassified(config):
-    assembly = assemble(
-        paths.ROOT / "examples/main.s", load_config(paths.CONFIGS / f"{config}.toml")
-    )
+    assembly = assemble(paths.ROOT / "examples/main.s", CONFIGS[config])
     assert assembly.leaks + assembly.declassifications + assembly.warnings == ()
     public = {
         p.inputs[address] for p in assembly.programs.values() for address in p.public_addresses

@@ -7,14 +7,15 @@ from contextlib import contextmanager
 from functools import cache
 
 from curvecard import paths
-from curvecard_abi import ABI, load_config
+from curvecard_abi import ABI
 from engine.jobs import Target
 from reference.named_curves import named_curve
 from support import records
+from support.configs import CONFIGS
 
 SYSFS = "/sys/class/curvecard/curvecard0"
 CASES = paths.BUILD / "kernel/cases"
-CONFIG = load_config(paths.CONFIGS / "binary.toml")
+CONFIG = CONFIGS["binary"]
 
 _SCALAR_BITS = 8
 _VECTORS = 67  # A prime, so that the jobs of different processes do not fall into step.

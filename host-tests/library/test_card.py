@@ -2,12 +2,11 @@
 
 import pytest
 
-from curvecard import paths
 from curvecard.library import Card, Curve, Mul, Raw, StatusError, config_name
-from curvecard_abi import load_config
 from curvecard_asm import assemble_text
 from reference import gf2
 from reference.named_curves import named_curve
+from support.configs import CONFIGS
 from support.curves import outcome
 from support.records import field_word
 
@@ -35,7 +34,7 @@ def test_only_a_strangers_point_costs_a_second_ladder(handle):
 
 def test_a_raw_job_runs_a_users_program(start_card, tmp_path, rng):
     image = tmp_path / "product.img"
-    image.write_bytes(assemble_text(PRODUCT, load_config(paths.CONFIGS / "binary.toml")).image())
+    image.write_bytes(assemble_text(PRODUCT, CONFIGS["binary"]).image())
     polynomial = named_curve("sect233r1").polynomial
     u, v = rng.getrandbits(233), rng.getrandbits(233)
     job = Raw(64, field_word(233), 2, [polynomial, 0, 0, u, v])

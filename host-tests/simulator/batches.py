@@ -4,8 +4,7 @@ import random
 from dataclasses import dataclass, field
 from functools import cache
 
-from curvecard import paths
-from curvecard_abi import Config, load_config
+from curvecard_abi import Config
 from curvecard_asm import encode
 from curvecard_asm.image import write_image
 from curvecard_asm.simulator import MeaninglessError, Simulator
@@ -15,11 +14,6 @@ from support.fields import DIGIT, NAMED, random_field
 from support.operands import record_of
 from support.replay import replay
 
-CONFIGS = {
-    path.stem: load_config(path)
-    for folder in (paths.CONFIGS, paths.ROOT / "host-tests/configs")
-    for path in sorted(folder.glob("*.toml"))
-}
 TABLE_WORDS = 12
 
 

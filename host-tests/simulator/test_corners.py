@@ -7,9 +7,10 @@ import pytest
 from curvecard_asm import encode
 from curvecard_asm.isa import ISA
 from curvecard_asm.simulator import Job
-from simulator.batches import CONFIGS, Batch
+from simulator.batches import Batch
 from simulator.illegal import OPCODE, UNKNOWN_OPCODES, out_of_range
 from support import records
+from support.configs import CONFIGS
 from support.fields import NAMED
 
 CONFIG = CONFIGS["binary"]

@@ -8,7 +8,8 @@ import pytest
 
 from curvecard_asm.isa import ISA
 from curvecard_asm.simulator import Simulator
-from simulator.batches import CONFIGS, random_batch
+from simulator.batches import random_batch
+from support.configs import CONFIGS
 
 # About ten programs fill an image.
 SHORT_IMAGES = 20

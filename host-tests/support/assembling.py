@@ -2,11 +2,10 @@
 
 import pytest
 
-from curvecard import paths
-from curvecard_abi import load_config
 from curvecard_asm import AssemblyError, assemble_text
+from support.configs import CONFIGS
 
-BINARY = load_config(paths.CONFIGS / "binary.toml")
+BINARY = CONFIGS["binary"]
 
 PAPER_EXAMPLE = """\
       LD(0,R0)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from curvecard import paths
-from curvecard_abi import Config, ConfigError, load_config
+from curvecard.configs import find_config
 from curvecard_asm import Assembly, AssemblyError, Diagnostic, assemble
 from curvecard_asm.diagnostics import plural
 
@@ -25,13 +25,6 @@ config_option = click.option(
 def show(diagnostics: Iterable[Diagnostic]) -> None:
     for diagnostic in diagnostics:
         click.echo(diagnostic, err=True)
-
-
-def find_config(name: str) -> Config:
-    try:
-        return load_config(paths.CONFIGS / f"{name}.toml")
-    except ConfigError as error:
-        raise click.ClickException(str(error)) from error
 
 
 def assemble_or_fail(file: Path, config: str) -> Assembly:

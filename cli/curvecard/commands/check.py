@@ -9,13 +9,8 @@ import click
 from curvecard import inputs as job_inputs
 from curvecard.cards import open_card
 from curvecard.commands._jobs import find_domain, job_parameters
-from curvecard.commands._microcode import (
-    ANY_PATH,
-    assemble_or_fail,
-    config_option,
-    find_config,
-    show,
-)
+from curvecard.commands._microcode import ANY_PATH, assemble_or_fail, config_option, show
+from curvecard.configs import find_config
 from curvecard.domain import Domain
 from curvecard.library import Card
 from curvecard_abi import ABI

@@ -5,19 +5,17 @@ from collections.abc import Iterator
 import click
 
 from curvecard import paths
+from curvecard.configs import find_config
 from curvecard.libcrypto import builtin_curves
 from curvecard.library import Curve, StatusError
 from curvecard.table import echo_table
-from curvecard_abi import Config, ConfigError, load_config
+from curvecard_abi import Config
 
 
 @click.command()
 def command() -> None:
     """List the named curves that each config serves, and on which path."""
-    try:
-        configs = [load_config(paths.CONFIGS / f"{name}.toml") for name in paths.config_names()]
-    except ConfigError as error:
-        raise click.ClickException(str(error)) from error
+    configs = [find_config(name) for name in paths.config_names()]
     echo_table([["curve", "nist", "bits", *(config.name for config in configs)], *_rows(configs)])
 
 

@@ -8,7 +8,8 @@ import click
 
 from curvecard import inputs as job_inputs
 from curvecard.commands._jobs import find_domain, job_parameters
-from curvecard.commands._microcode import ANY_PATH, assemble_or_fail, config_option, find_config
+from curvecard.commands._microcode import ANY_PATH, assemble_or_fail, config_option
+from curvecard.configs import find_config
 from curvecard.domain import Domain
 from curvecard.files import write_product
 from curvecard.library import Raw, Result

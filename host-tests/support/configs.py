@@ -1,0 +1,10 @@
+"""Every config by name: the shipped ones, and those that only the tests build."""
+
+from curvecard import paths
+from curvecard_abi import load_config
+
+CONFIGS = {
+    path.stem: load_config(path)
+    for folder in (paths.CONFIGS, paths.ROOT / "host-tests/configs")
+    for path in sorted(folder.glob("*.toml"))
+}
