@@ -28,6 +28,8 @@ _ANY_ENGINE = Config(
     watchdog_instructions=0,
     units=list(ABI.enums["unit"].values),
     named_fields=[],
+    named_primes=[],
+    microcode="",
 )
 
 

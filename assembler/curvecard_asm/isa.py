@@ -43,6 +43,7 @@ class Instruction:
 class Isa:
     word_bits: int
     call_depth: int
+    row_words: int
     fields: dict[str, Field]
     field_registers: dict[str, Constant]
     conditions: dict[str, Constant]
@@ -85,6 +86,7 @@ def _load() -> Isa:
     return Isa(
         word_bits=raw["word_bits"],
         call_depth=raw["call_depth"],
+        row_words=raw["row_words"],
         fields=fields,
         field_registers={name: Constant(**entry) for name, entry in raw["field_registers"].items()},
         conditions={name: Constant(**entry) for name, entry in raw["conditions"].items()},

@@ -14,7 +14,7 @@ module cc_field_decoder
   assign {path, degree} = word_i;
 
   always_comb begin
-    field_o.path = paths_t'(1) << path;
+    field_o.path = paths_t'(1) << path & paths_t'(7);
     field_o.degree = degree_t'(degree);
     field_o.top_digit = digit_index_t'((degree - 1'b1) >> $clog2(DIGIT_BITS));
     for (int field = 0; field < NAMED_COUNT; field++) begin

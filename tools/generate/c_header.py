@@ -40,6 +40,12 @@ def _lines() -> Iterator[str]:
         "CC_NAMED_FIELDS",
         (f'{f.bit}, "{n}", {", ".join(map(str, f.terms))}' for n, f in ABI.named_fields.items()),
     )
+    yield "/* X(bit, name, montgomery, the prime in hex) */"
+    primes = ABI.named_primes.items()
+    yield _list_macro(
+        "CC_NAMED_PRIMES",
+        (f'{p.bit}, "{name}", {int(p.montgomery)}, "{p.prime:x}"' for name, p in primes),
+    )
     operands = [*ABI.field_operands, *ABI.operands]
     yield "/* What an operand means; its place in a record is in the program's list. */"
     yield from _enum("operand", ((name, i) for i, name in enumerate([*operands, "kinds"])))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from curvecard_abi import ABI, PCIE, Definitions
+from curvecard_abi.spec import NamedPrime
 from curvecard_asm.isa import ISA
 
 
@@ -14,6 +15,11 @@ def _table(heads: str, rows: Iterable[Iterable[object]]) -> str:
 
 def _code(names: Iterable[str]) -> str:
     return ", ".join(f"`{name}`" for name in names) or "none"
+
+
+def _signed_powers(prime: NamedPrime) -> str:
+    terms = sorted([*((e, "+") for e in prime.plus), *((e, "-") for e in prime.minus)])
+    return " ".join(f"{sign} 2^{e}" for e, sign in reversed(terms)).removeprefix("+ ")
 
 
 def _page(source: str, blocks: Iterable[str]) -> str:
@@ -46,6 +52,15 @@ def records_page() -> str:
         _table(
             "Bit | Name | Exponents",
             ((f.bit, f"`{name}`", ", ".join(map(str, f.terms))) for name, f in named),
+        ),
+        "## Named primes",
+        "A `MUL` divides by R. With D digits in the field, R is 2^(64D) on the prime path.",
+        _table(
+            "Bit | Name | Prime | R on the named path",
+            (
+                (p.bit, f"`{name}`", _signed_powers(p), "2^(64D)" if p.montgomery else 1)
+                for name, p in ABI.named_primes.items()
+            ),
         ),
         "## Programs",
         f"Every job's operands start with {_code(ABI.field_operands)}; the inputs follow.",

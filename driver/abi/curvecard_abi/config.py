@@ -17,6 +17,11 @@ _LIMITS = {
     "code_words": (256, 1 << 15),
     "watchdog_instructions": (256, 1 << 30),
 }
+_LISTS = {
+    "units": [*ABI.enums["unit"].values],
+    "named_fields": [*ABI.named_fields],
+    "named_primes": [*ABI.named_primes],
+}
 _POWERS_OF_TWO = ("registers", "code_words", "watchdog_instructions")
 
 
@@ -37,6 +42,8 @@ class Config:
     watchdog_instructions: int
     units: list[str]
     named_fields: list[str]
+    named_primes: list[str]
+    microcode: str
 
     @property
     def unit_mask(self) -> int:
@@ -44,7 +51,9 @@ class Config:
 
     @property
     def named_field_mask(self) -> int:
-        return sum(1 << ABI.named_fields[field].bit for field in set(self.named_fields))
+        bits = {ABI.named_fields[name].bit for name in self.named_fields}
+        bits |= {ABI.named_primes[name].bit for name in self.named_primes}
+        return sum(1 << bit for bit in bits)
 
 
 def load_config(path: Path) -> Config:
@@ -68,10 +77,27 @@ def _checked(name: str, raw: dict[str, object]) -> Config:
             raise ValueError(f"'{key}' must be a whole number from {low} to {high}")
         if key in _POWERS_OF_TWO and value.bit_count() != 1:
             raise ValueError(f"'{key}' must be a power of two")
-        if key == "width" and value % (beat_bits := 8 * ABI["beat_bytes"]):
-            raise ValueError(f"'width' must be a multiple of {beat_bits}")
-    for key, known in ("units", [*ABI.enums["unit"].values]), ("named_fields", [*ABI.named_fields]):
+        if key == "width" and value % ABI["digit_bits"]:
+            raise ValueError(f"'width' must be a multiple of {ABI['digit_bits']}")
+    for key, known in _LISTS.items():
         value = raw[key]
-        if not isinstance(value, list) or not value or any(item not in known for item in value):
-            raise ValueError(f"'{key}' must list one or more of {', '.join(known)}")
-    return Config(name=name, **raw)  # type: ignore[arg-type]
+        if not isinstance(value, list) or any(item not in known for item in value):
+            raise ValueError(f"'{key}' must be a list of names among {', '.join(known)}")
+    for key in "description", "microcode":
+        if not isinstance(raw[key], str):
+            raise ValueError(f"'{key}' must be a string")
+    config = Config(name=name, **raw)  # type: ignore[arg-type]
+    _check_fields(config)
+    return config
+
+
+def _check_fields(config: Config) -> None:
+    if "binary" not in config.units or not config.named_fields:
+        raise ValueError("every config has the 'binary' unit and one or more 'named_fields'")
+    if ("prime" in config.units) != bool(config.named_primes):
+        raise ValueError("the 'prime' unit and one or more 'named_primes' go together")
+    degrees = {name: ABI.named_fields[name].degree for name in config.named_fields}
+    degrees |= {name: ABI.named_primes[name].degree for name in config.named_primes}
+    for name, degree in degrees.items():
+        if degree >= config.width:
+            raise ValueError(f"{name} does not fit in a 'width' of {config.width}")

@@ -78,6 +78,22 @@ class NamedField:
 
 
 @dataclass(frozen=True)
+class NamedPrime:
+    bit: int
+    plus: list[int]
+    minus: list[int]
+    montgomery: bool
+
+    @property
+    def prime(self) -> int:
+        return sum(1 << term for term in self.plus) - sum(1 << term for term in self.minus)
+
+    @property
+    def degree(self) -> int:
+        return self.prime.bit_length() - 1
+
+
+@dataclass(frozen=True)
 class Program:
     id: int
     doc: str
@@ -112,6 +128,7 @@ class Pcie(Definitions):
 @dataclass(frozen=True)
 class Abi(Definitions):
     named_fields: dict[str, NamedField]
+    named_primes: dict[str, NamedPrime]
     field_operands: dict[str, str]
     operands: dict[str, str]
     programs: dict[str, Program]
@@ -139,6 +156,7 @@ def _load() -> Abi:
         **_definitions(raw),
         pcie=Pcie(**_definitions(raw["pcie"]), registers=registers),
         named_fields={name: NamedField(**entry) for name, entry in raw["named_fields"].items()},
+        named_primes={name: NamedPrime(**entry) for name, entry in raw["named_primes"].items()},
         field_operands=raw["field_operands"],
         operands=raw["operands"],
         programs={name: Program(**entry) for name, entry in raw["programs"].items()},
