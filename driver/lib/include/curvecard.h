@@ -27,23 +27,26 @@ extern "C" {
     X(-3, ARGUMENT, "argument", "a function was called with an invalid argument")                  \
     X(-4, PENDING, "pending", "the job has not been collected yet")                                \
     X(-5, SCALAR, "scalar", "the scalar has too many bits for the curve")                          \
+    X(-6, OPERATION, "operation", "the curve does not have this operation")                        \
     X(-16, UNAVAILABLE, "unavailable", "the card cannot be opened")                                \
     X(-17, DISCONNECTED, "disconnected", "the card went away")                                     \
     X(-18, TIMEOUT, "timeout", "the card did not answer in time")                                  \
     X(-19, PROTOCOL, "protocol", "the card's answer is malformed or has another ABI version")      \
     X(-20, FORKED, "forked", "the job belongs to the parent process")                              \
     X(-32, UNKNOWN_CURVE, "unknown_curve", "no curve has this name")                               \
-    X(-33, PRIME_CURVE, "prime_curve", "curves over prime fields are not served")                  \
-    X(-34, WIDE_FIELD, "wide_field", "the field is too wide: its degree is above 255")             \
-    X(-35, SMALL_FIELD, "small_field", "the polynomial's degree is below 2")                       \
+    X(-33, CURVE_FILE, "curve_file", "the curve file cannot be read, or is malformed")             \
+    X(-34, WIDE_FIELD, "wide_field", "the field is too wide: its modulus has more than 576 bits")  \
+    X(-35, SMALL_FIELD, "small_field", "the field is too small: its modulus is below 4")           \
     X(-36, REDUCIBLE, "reducible", "the polynomial is reducible")                                  \
     X(-37, COEFFICIENT, "coefficient", "a or b is out of range for the field")                     \
-    X(-38, SINGULAR, "singular", "the curve is singular: b is zero")                               \
+    X(-38, SINGULAR, "singular", "the curve is singular")                                          \
     X(-39, GENERATOR, "generator", "the generator is not on the curve")                            \
     X(-40, NO_GENERATOR, "no_generator", "the curve has no generator")                             \
     X(-41, COMPOSITE_ORDER, "composite_order", "the order is not an odd prime")                    \
     X(-42, ORDER, "order", "the order is wrong for this curve or generator")                       \
-    X(-43, COFACTOR, "cofactor", "the cofactor does not fit the order and the curve")
+    X(-43, COFACTOR, "cofactor", "the cofactor does not fit the order and the curve")              \
+    X(-44, COMPOSITE_FIELD, "composite_field", "the field's modulus is not a prime")               \
+    X(-45, NO_ORDER, "no_order", "the curve's order is not known")
 
 enum curvecard_error {
 #define CURVECARD_ENUMERATOR(value, NAME, name, text) CURVECARD_E_##NAME = value,
@@ -57,6 +60,9 @@ const char *curvecard_status_text(int status);
 
 /* ---- Numbers ---- */
 
+/* The largest modulus, and room for any coordinate, scalar or half of a signature. */
+enum { CURVECARD_MAX_FIELD_BITS = 576, CURVECARD_MAX_BYTES = CURVECARD_MAX_FIELD_BITS / 8 + 1 };
+
 /* Big-endian, with any number of leading zeros. Bit i of a polynomial belongs to t^i. */
 struct curvecard_number {
     const uint8_t *bytes;
@@ -69,39 +75,93 @@ struct curvecard_point {
 
 /* ---- Curves ----
  *
- * Making a curve validates it and derives its constants, which takes milliseconds: keep it.
- * It never changes, belongs to no card, and may be shared by threads and across fork.
- * `libctx` is used during the call only, and needs a provider of random numbers. No other
- * function of this library touches a library context.
+ * Making a curve derives its constants: keep it. Unless it comes by name it is validated too,
+ * which takes milliseconds and a provider of random numbers in `libctx`. That context is used
+ * during the call only. A curve never changes, belongs to no card, and may be shared by threads
+ * and across fork.
  */
 typedef struct curvecard_curve curvecard_curve;
 
-/* y^2 + xy = x^3 + ax^2 + b. Leave `bytes` NULL in what is not known. */
-struct curvecard_binary_parameters {
-    struct curvecard_number polynomial, a, b;
+enum curvecard_form {
+    CURVECARD_BINARY,     /* y^2 + xy = x^3 + ax^2 + b over GF(2^m) */
+    CURVECARD_PRIME,      /* y^2 = x^3 + ax + b over GF(p) */
+    CURVECARD_MONTGOMERY, /* y^2 = x^3 + ax^2 + x over GF(p): X25519 and X448, by name only */
+};
+
+/* `bytes` is NULL in what is not known. */
+struct curvecard_parameters {
+    enum curvecard_form form;
+    struct curvecard_number modulus; /* The polynomial, or the prime. */
+    struct curvecard_number a, b;
     struct curvecard_point generator; /* Optional. */
     struct curvecard_number order;    /* Optional; without it no subgroup is checked. */
     struct curvecard_number cofactor; /* Optional where the order determines it. */
 };
 
-/* OpenSSL's and NIST's names, in any letter case. */
+/* OpenSSL's and NIST's names, X25519 and X448, in any letter case. */
 int curvecard_curve_from_name(curvecard_curve **curve, OSSL_LIB_CTX *libctx, const char *name);
 int curvecard_curve_from_group(curvecard_curve **curve, OSSL_LIB_CTX *libctx,
                                const EC_GROUP *group);
-int curvecard_curve_from_binary(curvecard_curve **curve, OSSL_LIB_CTX *libctx,
-                                const struct curvecard_binary_parameters *parameters);
+int curvecard_curve_from_parameters(curvecard_curve **curve, OSSL_LIB_CTX *libctx,
+                                    const struct curvecard_parameters *parameters);
+/* A TOML or PEM file, as in docs/curves.md. On any failure `message` gets the cause, for people
+ * and without the path. If the file cannot be read, errno says why; otherwise errno is zero. */
+enum { CURVECARD_MESSAGE_BYTES = 256 };
+int curvecard_curve_from_file(curvecard_curve **curve, OSSL_LIB_CTX *libctx, const char *path,
+                              char message[CURVECARD_MESSAGE_BYTES]);
 void curvecard_curve_free(curvecard_curve *curve);
 
 /* OpenSSL's NID for a name as above, whether or not the curve is served; else NID_undef. */
 int curvecard_curve_nid(const char *name);
 
+/* OpenSSL's name, or the file's `name`, or NULL. */
+const char *curvecard_curve_name(const curvecard_curve *curve);
+/* The file's `group_id`, or zero. */
+uint16_t curvecard_curve_group_id(const curvecard_curve *curve);
+/* They live as long as the curve, and have no leading zeros. */
+const struct curvecard_parameters *curvecard_curve_parameters(const curvecard_curve *curve);
+
+/* The polynomial's degree, or the prime's bits. */
 unsigned curvecard_curve_field_bits(const curvecard_curve *curve);
 /* Bytes in a coordinate of a result. */
 size_t curvecard_curve_field_bytes(const curvecard_curve *curve);
 /* Most bits in a scalar: those of the order, or the field's plus one if it is not known. */
 unsigned curvecard_curve_scalar_bits(const curvecard_curve *curve);
+/* Bytes in each of a signature's r and s. */
+size_t curvecard_curve_scalar_bytes(const curvecard_curve *curve);
 /* A point that passes the curve's checks: the generator if there is one. */
 int curvecard_curve_sample_point(const curvecard_curve *curve, uint8_t *x, uint8_t *y);
+
+/* ---- Operations ----
+ *
+ * The card checks every point that it is given for range, curve and subgroup.
+ *
+ * On X25519 and X448 there are only the two multiplications. There `k`, `point.x` and the one
+ * output are RFC 7748's byte strings, of exactly curvecard_curve_field_bytes(). The library clamps
+ * k, any u will do, and an output of all zeros is CC_STATUS_INFINITY.
+ */
+enum curvecard_operation {
+    CURVECARD_MUL,      /* k, point -> x, y */
+    CURVECARD_MUL_BASE, /* k -> x, y: k times the generator */
+    CURVECARD_CHECK,    /* point */
+    CURVECARD_SIGN,     /* private_key, k, digest -> r, s; or CC_STATUS_BAD_NONCE */
+    CURVECARD_VERIFY,   /* point, digest, signature; or CC_STATUS_BAD_SIGNATURE */
+};
+
+struct curvecard_signature {
+    struct curvecard_number r, s;
+};
+
+/* An operation reads only the members that are listed for it above. */
+struct curvecard_request {
+    enum curvecard_operation operation;
+    const curvecard_curve *curve;
+    struct curvecard_number k; /* A scalar; or ECDSA's nonce: secret, uniform, and used once. */
+    struct curvecard_point point;
+    struct curvecard_number private_key;
+    struct curvecard_number digest; /* Of any size: ECDSA takes its leftmost bits. */
+    struct curvecard_signature signature;
+};
 
 /* ---- Cards ----
  *
@@ -127,9 +187,14 @@ void curvecard_set_generic(curvecard *card, bool generic);
 /* What the card is, and its counters now. `size` is sizeof(*info). */
 int curvecard_identify(curvecard *card, struct cc_card_info *info, size_t size);
 
-/* How a card of this description would reduce in the curve's field, or why it cannot. */
-int curvecard_curve_path(const curvecard_curve *curve, const struct cc_card_info *info,
-                         bool generic, enum cc_path *path);
+/* CC_STATUS_OK if the card can do this. Otherwise CC_STATUS_TOO_WIDE (the field or the order),
+ * CC_STATUS_BAD_FIELD (it lacks the unit), or what the curve lacks: CURVECARD_E_OPERATION,
+ * _NO_GENERATOR or _NO_ORDER. Asks the card once for each connection, which may fail too. */
+int curvecard_serves(curvecard *card, const curvecard_curve *curve,
+                     enum curvecard_operation operation);
+/* The same for a card of this description, and how it would reduce in the curve's field. */
+int curvecard_curve_path(const curvecard_curve *curve, enum curvecard_operation operation,
+                         const struct cc_card_info *info, bool generic, enum cc_path *path);
 /* What the curve gives a job on that path, for curvecard_job_raw(); x and y are the sample point.
  * `size` is that of the job's operands. CURVECARD_E_ARGUMENT if the curve has no such operand, or
  * if no job on it has that size. */
@@ -138,22 +203,34 @@ int curvecard_curve_operand(const curvecard_curve *curve, enum cc_path path,
 
 /* ---- Blocking calls ----
  *
- * A NULL `point` is the curve's generator. `x` and `y` get curvecard_curve_field_bytes() each, on
- * CC_STATUS_OK only; either may be NULL.
+ * Outputs are written on CC_STATUS_OK only, and any of them may be NULL. `x` and `y` get
+ * curvecard_curve_field_bytes() each, and `r` and `s` curvecard_curve_scalar_bytes().
  */
 
-/* Checks the point for range, curve and subgroup, and multiplies it by k. */
+/* Any operation. `first` and `second` are its outputs. */
+int curvecard_perform(curvecard *card, const struct curvecard_request *request, uint8_t *first,
+                      uint8_t *second);
+
+/* Short forms of it. A NULL `point` in curvecard_mul() is the generator. */
 int curvecard_mul(curvecard *card, const curvecard_curve *curve, struct curvecard_number k,
                   const struct curvecard_point *point, uint8_t *x, uint8_t *y);
-/* The checks alone. */
 int curvecard_check(curvecard *card, const curvecard_curve *curve,
                     const struct curvecard_point *point);
+int curvecard_sign(curvecard *card, const curvecard_curve *curve,
+                   struct curvecard_number private_key, struct curvecard_number nonce,
+                   struct curvecard_number digest, uint8_t *r, uint8_t *s);
+int curvecard_verify(curvecard *card, const curvecard_curve *curve,
+                     const struct curvecard_point *public_key, struct curvecard_number digest,
+                     const struct curvecard_signature *signature);
+/* RFC 7748's function on X25519 or X448. A NULL `u` is the base point. */
+int curvecard_xdh(curvecard *card, const curvecard_curve *curve, const uint8_t *k, const uint8_t *u,
+                  uint8_t *result);
 
-/* The same verdicts and results from the CPU, in constant time, but slower than OpenSSL. They
- * are for curves that an EC_GROUP cannot hold. */
-int curvecard_software_mul(const curvecard_curve *curve, struct curvecard_number k,
-                           const struct curvecard_point *point, uint8_t *x, uint8_t *y);
-int curvecard_software_check(const curvecard_curve *curve, const struct curvecard_point *point);
+/* The card's verdicts and results from the CPU, for CURVECARD_MUL, _MUL_BASE and _CHECK on any
+ * binary or prime curve, even one that an EC_GROUP cannot hold. Time does not depend on k, except
+ * on a prime curve without generator, order or cofactor. `libctx` needs random numbers. */
+int curvecard_software_perform(OSSL_LIB_CTX *libctx, const struct curvecard_request *request,
+                               uint8_t *x, uint8_t *y);
 
 /* ---- Jobs ----
  *
@@ -161,10 +238,10 @@ int curvecard_software_check(const curvecard_curve *curve, const struct curvecar
  */
 typedef struct curvecard_job curvecard_job;
 
-int curvecard_job_mul(curvecard_job **job, curvecard *card, const curvecard_curve *curve,
-                      struct curvecard_number k, const struct curvecard_point *point);
-int curvecard_job_check(curvecard_job **job, curvecard *card, const curvecard_curve *curve,
-                        const struct curvecard_point *point);
+/* Fails as curvecard_serves() does, with CURVECARD_E_SCALAR, or with the card's verdict on a
+ * number that no record could carry. The job needs neither the request nor its curve afterwards. */
+int curvecard_job_new(curvecard_job **job, curvecard *card,
+                      const struct curvecard_request *request);
 /* Any program. `operands` start with the field constants; each is padded to `operand_beats`. */
 int curvecard_job_raw(curvecard_job **job, curvecard *card, uint8_t program, uint16_t field,
                       uint8_t operand_beats, const struct curvecard_number operands[],
@@ -180,8 +257,10 @@ int curvecard_collect(curvecard *card, curvecard_job *const jobs[], size_t count
 int curvecard_run(curvecard *card, curvecard_job *job);
 
 int curvecard_job_status(const curvecard_job *job);
+/* The status of a job from curvecard_job_new(), and its outputs as from curvecard_perform(). */
+int curvecard_job_result(const curvecard_job *job, uint8_t *first, uint8_t *second);
 uint32_t curvecard_job_cycles(const curvecard_job *job);
-/* Zero unless the status is CC_STATUS_OK. A multiplication has two outputs, x and y. */
+/* Zero unless the status is CC_STATUS_OK. */
 size_t curvecard_job_output_count(const curvecard_job *job);
 /* Writes an output as a big-endian number of `size` bytes. */
 int curvecard_job_output(const curvecard_job *job, size_t index, uint8_t *bytes, size_t size);
