@@ -5,8 +5,6 @@
 #include "curve.h"
 #include "outcome.h"
 
-enum operation { OPERATION_KEYGEN, OPERATION_CHECK, OPERATION_DERIVE };
-
 struct counters;
 
 /* NULL if `path` is NULL or cannot be mapped. The other functions then do nothing. */
