@@ -1,5 +1,6 @@
 """Runs the passes, from source to an `Assembly`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from os import PathLike
@@ -13,26 +14,35 @@ from curvecard_asm.diagnostics import Diagnostic, Report
 from curvecard_asm.expander import expand
 from curvecard_asm.graph import build_graphs
 from curvecard_asm.initialization import check_early_reads, infer_interface
-from curvecard_asm.linker import check_size, link, link_raw
+from curvecard_asm.linker import lay_out, link, link_raw
 from curvecard_asm.memory import check_interface, place_data
 from curvecard_asm.operands import resolve_operands
 from curvecard_asm.routines import DECLASSIFY, Unit
 from curvecard_asm.secrecy import find_leaks
 
 
-def assemble(path: str | PathLike[str], config: Config) -> Assembly:
-    """Raises `AssemblyError` with every error found."""
-    return _assemble(Path(path), str(path), config)
+def assemble(
+    path: str | PathLike[str], config: Config, include_dirs: Sequence[Path] = ()
+) -> Assembly:
+    """Raises `AssemblyError` with every error found.
+
+    `.include` looks beside the including file, and then in `include_dirs`.
+    """
+    return _assemble(Path(path), str(path), config, include_dirs)
 
 
-def assemble_text(text: str, config: Config, name: str = "<text>") -> Assembly:
+def assemble_text(
+    text: str, config: Config, name: str = "<text>", include_dirs: Sequence[Path] = ()
+) -> Assembly:
     """`name` stands for the file in messages, and includes are relative to it."""
-    return _assemble(text.encode(errors="replace"), name, config)
+    return _assemble(text.encode(errors="replace"), name, config, include_dirs)
 
 
-def _assemble(source: Path | bytes, name: str, config: Config) -> Assembly:
+def _assemble(
+    source: Path | bytes, name: str, config: Config, include_dirs: Sequence[Path]
+) -> Assembly:
     report = Report()
-    unit = expand(source, name, report)
+    unit = expand(source, name, include_dirs, report)
     assembly = (link_raw if unit.raw_words else _translate)(unit, config, report)
     return replace(assembly, files=tuple(unit.files))
 
@@ -40,7 +50,7 @@ def _assemble(source: Path | bytes, name: str, config: Config) -> Assembly:
 def _translate(unit: Unit, config: Config, report: Report) -> Assembly:
     _settle_style(unit, report)
     resolve_control(unit, report)
-    check_size(unit, config, report)
+    lay_out(unit, config, report)
     place_data(unit, config, report)
     for routine in unit.routines:
         resolve_operands(routine, config, report)
@@ -56,7 +66,7 @@ def _translate(unit: Unit, config: Config, report: Report) -> Assembly:
         link(unit),
         leaks=tuple(islice(find_leaks(graphs), limits.FINDINGS)),
         declassifications=tuple(step.location for step in steps if step.mnemonic == DECLASSIFY),
-        warnings=_unused_subroutines(unit),
+        warnings=_unused(unit),
     )
 
 
@@ -75,9 +85,10 @@ def _settle_style(unit: Unit, report: Report) -> None:
             report.error(routine.public_operands[0].statement, ".public belongs inside a .program")
 
 
-def _unused_subroutines(unit: Unit) -> tuple[Diagnostic, ...]:
-    unused = (routine for routine in unit.routines if not routine.users)
+def _unused(unit: Unit) -> tuple[Diagnostic, ...]:
+    unused = [(r.location, f"{r} is never called") for r in unit.routines if not r.users]
+    unused += [(t.symbol.location, f"{t} is never read") for t in unit.tables if not t.used]
     return tuple(
-        Diagnostic(r.location, f"{r} is never called, and is left out", severity="warning")
-        for r in islice(unused, limits.FINDINGS)
+        Diagnostic(at, f"{what}, and is left out", severity="warning")
+        for at, what in unused[: limits.FINDINGS]
     )

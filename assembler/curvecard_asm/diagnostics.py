@@ -89,12 +89,12 @@ class Report:
 
     def __init__(self) -> None:
         self._errors: dict[tuple[str, str], Diagnostic] = {}
-        self._count = 0
+        self.count = 0
 
     def add(self, error: Diagnostic) -> None:
         self._errors.setdefault((str(error.location), error.message), error)
-        self._count += 1
-        if self._count == limits.ERRORS:
+        self.count += 1
+        if self.count == limits.ERRORS:
             self.abort(Location(error.location.file), f"stopping after {limits.ERRORS} errors")
 
     def error(self, at: Location, message: str, hint: str = "", *notes: Note) -> None:

@@ -1,15 +1,17 @@
 """Turns instruction words back into source that assembles to the same words."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise, product, takewhile
 
 from curvecard_abi import ABI, Config
 from curvecard_asm.assembler import assemble_text
 from curvecard_asm.diagnostics import AssemblyError
 from curvecard_asm.encoding import Decoded, decode
 from curvecard_asm.isa import ISA
+from curvecard_asm.tables import ROW_BITS, join_row
 
 _INDENT = " " * 4
+_TABLE = "rows"
 _SPELLINGS = {
     "field_register": {c.value: name for name, c in ISA.field_registers.items()},
     "condition": {c.value: name for name, c in ISA.conditions.items()},
@@ -35,9 +37,10 @@ _ANY_ENGINE = Config(
 
 def disassemble(words: Sequence[int]) -> str:
     """Words that no valid program gives come back as `.word` lines."""
-    listing = _Listing(words)
-    for paper_style in False, True:
-        text = "".join(f"{line}\n" for line in listing.lines(paper_style))
+    for table, paper_style in product(
+        dict.fromkeys([_table_start(words), len(words)]), (False, True)
+    ):
+        text = "".join(f"{line}\n" for line in _Listing(words, table).lines(paper_style))
         try:
             if assemble_text(text, _ANY_ENGINE).words == tuple(words):
                 return text
@@ -58,6 +61,20 @@ def format_instruction(decoded: Decoded, names: dict[str, str] | None = None) ->
     return instruction.mnemonic + (f"({', '.join(operands)})" if operands else "")
 
 
+def _table_start(words: Sequence[int]) -> int:
+    """The first row past every instruction that an earlier one leads to."""
+    needed = 0
+    for at, word in enumerate(words):
+        if at > needed and at % ISA.row_words == 0:
+            return at
+        if decoded := decode(word):
+            goes_on = decoded.instruction.name not in ("END", "RET", "JMP", "ENTRY")
+            needed = max(needed, at + goes_on, decoded.fields.get("target", 0))
+        elif at == needed:
+            needed += 1  # The entry of a program that does not exist.
+    return len(words)
+
+
 def _comment(word: int) -> str:
     # An instruction's operands would take the longest listing past the limit on source size.
     decoded = decode(word)
@@ -67,11 +84,14 @@ def _comment(word: int) -> str:
 class _Listing:
     """A guess at the source. `disassemble` keeps it only if it is right."""
 
-    def __init__(self, words: Sequence[int]) -> None:
+    def __init__(self, image: Sequence[int], table_start: int) -> None:
+        words, starts = image[:table_start], range(table_start, len(image), ISA.row_words)
+        self._rows = [join_row(image[at : at + ISA.row_words]) for at in starts]
+        self._first_row = table_start // ISA.row_words
         self._size = len(words)
         self._code = {at: decoded for at, word in enumerate(words) if (decoded := decode(word))}
-        table = takewhile(lambda at: not words[at] or self._is(at, "ENTRY"), range(len(words)))
-        self._programs = {self._code[p].fields["target"]: p for p in table if words[p]}
+        entries = takewhile(lambda at: not words[at] or self._is(at, "ENTRY"), range(len(words)))
+        self._programs = {self._code[p].fields["target"]: p for p in entries if words[p]}
         self._loop_ends = self._targets("LOOP")
         subroutines = self._targets("CALL")
         jumps = self._targets(*ISA.instructions.keys() - {"ENTRY", "LOOP", "CALL"})
@@ -92,6 +112,10 @@ class _Listing:
                 yield from self._body(body, [])
             else:
                 yield from self._program(self._programs[start], body)
+        if self._rows:
+            yield from ("", f".table {_TABLE}")
+            yield from (f"{_INDENT}.row 0x{row:0{ROW_BITS // 4}x}" for row in self._rows)
+            yield ".endtable"
 
     def _program(self, number: int, body: range) -> Iterator[str]:
         counts = (self._code[at].fields["count"] for at in body if self._is(at, "END"))
@@ -120,6 +144,9 @@ class _Listing:
                 names["target"] = known.get(target, "")
             if fields.get("address", len(data_names)) < len(data_names):
                 names["address"] = data_names[fields["address"]]
+            if "row" in fields and self._rows:
+                offset = fields["row"] - self._first_row
+                names["row"] = f"{_TABLE} {'-' if offset < 0 else '+'} {abs(offset)}"
             if at in self._labels:
                 yield f"{self._labels[at]}:"
             yield indent + format_instruction(self._code[at], names)

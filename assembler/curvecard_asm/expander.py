@@ -1,6 +1,7 @@
 """Carries out the directives and expands the macros, leaving routines of plain steps."""
 
 import os
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from curvecard_asm.diagnostics import (
 )
 from curvecard_asm.expressions import constant
 from curvecard_asm.isa import ISA
-from curvecard_asm.routines import DECLASSIFY, ENDLOOP, Label, Routine, Step, Unit
+from curvecard_asm.routines import DECLASSIFY, ENDLOOP, Label, Routine, Step, Table, Unit
 from curvecard_asm.scope import (
     AlreadyReportedError,
     Operand,
@@ -28,8 +29,10 @@ from curvecard_asm.scope import (
     builtin_register,
 )
 from curvecard_asm.source import UNREADABLE, Reader, Statement
+from curvecard_asm.tables import ROW_BITS
 
 _MNEMONICS = dict.fromkeys([*ISA.forms, ENDLOOP])
+_ALLOWED_IN_TABLES = (".row", ".const", ".include", ".macro", ".repeat")
 _RUNAWAY = (
     "runaway expansion: macros, repeats and repeated includes make over "
     f"{limits.EXPANDED_STATEMENTS:,} statements or {limits.EXPANDED_CHARACTERS:,} characters"
@@ -47,6 +50,7 @@ class _Context(NamedTuple):
     scope: Scope
     via: Expansion | None = None
     depth: int = 0
+    table: Table | None = None
 
 
 class _Use(NamedTuple):
@@ -58,13 +62,14 @@ class _Use(NamedTuple):
     operands: list[Operand]
 
 
-def expand(source: Path | bytes, name: str, report: Report) -> Unit:
-    return _Expander(report, name).expand(source)
+def expand(source: Path | bytes, name: str, include_dirs: Sequence[Path], report: Report) -> Unit:
+    return _Expander(report, name, include_dirs).expand(source)
 
 
 class _Expander:
-    def __init__(self, report: Report, name: str) -> None:
+    def __init__(self, report: Report, name: str, include_dirs: Sequence[Path]) -> None:
         self._report = report
+        self._include_dirs = include_dirs
         self._reader = Reader(report)
         self._unit = Unit(Routine("", Location(name), Scope()), files=self._reader.files)
         self._files: dict[str, list[Statement]] = {}
@@ -81,6 +86,8 @@ class _Expander:
             ".repeat": self._repeat,
             ".program": self._program,
             ".subroutine": self._subroutine,
+            ".table": self._table,
+            ".row": self._row,
             ".input": self._interface,
             ".output": self._interface,
             ".data": self._data,
@@ -99,11 +106,13 @@ class _Expander:
         return self._unit
 
     def _run(self, statements: list[Statement], context: _Context) -> None:
-        routine, scope, via, _ = context
+        routine, scope, via, _, table = context
         for statement in statements:
             at = Location(*statement.location[:-1], via)
             operands = [Operand(operand, scope, at) for operand in statement.line.operands]
             try:
+                if table:
+                    _check_in_table(statement, table, at)
                 for _, name, column in statement.line.labels:
                     label = Label(routine, len(routine.steps))
                     scope.define(Space.CODE, name, at.span(column, len(name)), label)
@@ -126,7 +135,7 @@ class _Expander:
             message = f"macros, includes and blocks nest more than {limits.NESTING} deep"
             self._report.abort(use.location, message)
         via = Expansion(what, use.location) if what else context.via
-        self._run(body, _Context(context.routine, context.scope, via, context.depth + 1))
+        self._run(body, context._replace(via=via, depth=context.depth + 1))
 
     def _charge(self, body: list[Statement], at: Location, times: int = 1) -> None:
         self._statements_left -= times * max(1, len(body))
@@ -134,7 +143,7 @@ class _Expander:
         if min(self._statements_left, self._characters_left) < 0:
             self._report.abort(at, _RUNAWAY)
         for statement in body:
-            if statement.keyword in (".program", ".subroutine"):
+            if statement.keyword in (".program", ".subroutine", ".table"):
                 self._charge(statement.body, at, times)
 
     def _step(self, use: _Use) -> None:
@@ -167,9 +176,7 @@ class _Expander:
 
     def _include(self, use: _Use) -> None:
         quoted, what = use.operands[0], "in the file included here"
-        path = Path(use.location.file).parent / quoted.expression.terms[0].text[1:-1]
-        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on some names)
-            self._report.abort(quoted.location, f"cannot include '{path}': no such file")
+        path = self._find(quoted)
         identity = os.path.realpath(path)
         if identity in self._open_files:
             self._report.abort(quoted.location, f"include cycle: '{path}' includes itself")
@@ -184,6 +191,16 @@ class _Expander:
         self._open_files.append(identity)
         self._enter(use, self._files[identity], use.context, what)
         self._open_files.pop()
+
+    def _find(self, quoted: Operand) -> Path:
+        name = quoted.expression.terms[0].text[1:-1]
+        beside = Path(quoted.location.file).parent / name
+        for path in beside, *(directory / name for directory in self._include_dirs):
+            if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on some names)
+                return path
+        others = ", ".join(map(str, self._include_dirs))
+        hint = f"nor is it in {others}" if others else ""
+        self._report.abort(quoted.location, f"cannot include '{beside}': no such file", hint)
 
     def _const(self, use: _Use) -> None:
         name, value = use.operands
@@ -262,6 +279,20 @@ class _Expander:
         context = use.context._replace(routine=routine, scope=routine.scope)
         self._enter(use, use.statement.body, context)
 
+    def _table(self, use: _Use) -> None:
+        table = Table(_define(use.operands[0], Space.TABLE, 0))
+        self._unit.tables.append(table)
+        context = use.context._replace(scope=Scope(use.context.scope), table=table)
+        errors = self._report.count
+        self._enter(use, use.statement.body, context)
+        if not table.rows and self._report.count == errors:
+            raise StatementError(use.location, f"{table} has no rows")
+
+    def _row(self, use: _Use) -> None:
+        if not (table := use.context.table):
+            raise StatementError(use.location, ".row belongs inside a .table")
+        table.rows += ((_row_value(operand), operand.location) for operand in use.operands)
+
     def _interface(self, use: _Use) -> None:
         keyword, routine = use.statement.keyword, use.context.routine
         if routine.number is None:
@@ -280,6 +311,22 @@ class _Expander:
     def _word(self, use: _Use) -> None:
         for operand in use.operands:
             self._unit.raw_words.append((constant(operand), operand.location))
+
+
+def _check_in_table(statement: Statement, table: Table, at: Location) -> None:
+    keyword = statement.keyword
+    foreign = keyword not in _ALLOWED_IN_TABLES if "." in keyword else keyword.upper() in _MNEMONICS
+    if foreign or statement.line.labels:
+        what = keyword if foreign else "a label"
+        raise StatementError(at, f"{what} cannot stand in {table}", "a table holds rows")
+
+
+def _row_value(operand: Operand) -> int:
+    if not 0 <= (row := constant(operand)) < 1 << ROW_BITS:
+        found = "is negative" if row < 0 else f"has {row.bit_length()}"
+        message = f"a row is an unsigned number of {ROW_BITS} bits, and this one {found}"
+        raise StatementError(operand.location, message)
+    return row
 
 
 def _text(name: Operand) -> str:

@@ -24,7 +24,7 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
 }
 # 0b12 is more likely a slip in a binary number than hexadecimal.
 _NUMBER = re.compile(r"(?P<decimal>[0-9]+)|(?P<binary>0b[01]+)|(?!0b[0-9]+$)(0x)?[0-9a-f]+")
-_TOO_WIDE = f"a number has at most {limits.NUMBER_BITS} bits"
+_TOO_WIDE = f"a number has at most {limits.NUMBER_BITS:,} bits"
 
 
 class Evaluator:
@@ -103,5 +103,5 @@ def _apply(symbol: str, left: int, right: int, at: Location) -> int:
     if symbol in ("/", "%") and right == 0:
         raise StatementError(at, "division by zero")
     if symbol in ("<<", ">>") and not 0 <= right <= limits.NUMBER_BITS:
-        raise StatementError(at, f"a shift is by 0 to {limits.NUMBER_BITS} bits, not {right}")
+        raise StatementError(at, f"a shift is by 0 to {limits.NUMBER_BITS:,} bits, not {right}")
     return _BINARY[symbol](left, right)

@@ -1,4 +1,4 @@
-"""Lays out the table of programs and the routines in code memory, and encodes them."""
+"""Lays out the entries, the routines and the tables in code memory, and encodes them."""
 
 from itertools import accumulate
 
@@ -8,19 +8,25 @@ from curvecard_asm.diagnostics import Diagnostic, Location, Report, plural
 from curvecard_asm.encoding import encode
 from curvecard_asm.isa import ISA
 from curvecard_asm.routines import Routine, Step, Unit
+from curvecard_asm.tables import place_tables, split_row
 
 
-def check_size(unit: Unit, config: Config, report: Report) -> None:
+def lay_out(unit: Unit, config: Config, report: Report) -> None:
+    """Places the tables, and stops if code memory is too small."""
     used = (routine for routine in unit.routines if routine.users)
     code = [step.location for routine in used for step in routine.steps if step.takes_word]
-    table = min(_table_size(unit), ISA.fields["count"].maximum)
-    _check_fit(table, code, config, report)
+    entries = min(_entry_count(unit), ISA.fields["count"].maximum)
+    place_tables(unit, entries + len(code))
+    if rows := _rows(unit):
+        code += [rows[0][1]] * (-(entries + len(code)) % ISA.row_words)
+        code += (at for _, at in rows for _ in range(ISA.row_words))
+    _check_fit(entries, code, len(rows), config, report)
 
 
 def link(unit: Unit) -> Assembly:
     # For each routine, the address of every step, and last the address after it.
     addresses: dict[Routine, list[int]] = {}
-    words = [0] * _table_size(unit)
+    words = [0] * _entry_count(unit)
     start = len(words)
     for routine in unit.routines:
         if routine.users:
@@ -39,34 +45,47 @@ def link(unit: Unit) -> Assembly:
                 register_names[len(words)] = step.register_names
                 implied = _implied_fields(step, routine, addresses)
                 words.append(encode(step.instruction.name, **step.fields, **implied))
+    if rows := _rows(unit):
+        words += [0] * (-len(words) % ISA.row_words)
+        words += (word for row, _ in rows for word in split_row(row))
     return Assembly(tuple(words), programs, source_map, register_names)
 
 
 def link_raw(unit: Unit, config: Config, report: Report) -> Assembly:
     words, places = zip(*unit.raw_words, strict=True)
-    if unit.routines or unit.top.steps:
+    if unit.routines or unit.tables or unit.top.steps:
         hint = "a source of .word lines spells out a whole image"
-        report.error(places[0], ".word cannot be mixed with instructions", hint)
+        report.error(places[0], ".word cannot be mixed with instructions or tables", hint)
     for word, at in unit.raw_words:
         if not 0 <= word < 1 << ISA.word_bits:
             report.error(at, f"{word} does not fit an unsigned word of {ISA.word_bits} bits")
-    _check_fit(0, list(places), config, report)
+    _check_fit(0, list(places), 0, config, report)
     report.raise_errors()
     unproved = Diagnostic(places[0], "raw words cannot be checked for constant time")
     return Assembly(words, source_map=dict(enumerate(places)), leaks=(unproved,))
 
 
-def _table_size(unit: Unit) -> int:
+def _entry_count(unit: Unit) -> int:
     return max((program.number or 0 for program in unit.programs), default=-1) + 1
 
 
-def _check_fit(table: int, code: list[Location], config: Config, report: Report) -> None:
-    if (excess := table + len(code) - config.code_words) > 0:
+def _rows(unit: Unit) -> list[tuple[int, Location]]:
+    return [row for table in unit.tables if table.used for row in table.rows]
+
+
+def _check_fit(
+    entries: int, places: list[Location], rows: int, config: Config, report: Report
+) -> None:
+    """`places` says where each word after the entries came from."""
+    words = entries + len(places)
+    if (excess := words - config.code_words) > 0:
+        shares = [f"the entries take {entries}, up to the highest program"] if entries > 1 else []
+        shares += [f"tables take {rows * ISA.row_words:,}"] if rows else []
         report.abort(
-            code[-excess],
-            f"the microcode needs {plural(table + len(code), 'word')} of code memory, {excess:,} "
+            places[-excess],
+            f"the microcode needs {plural(words, 'word')} of code memory, {excess:,} "
             f"more than the {config.code_words:,} of config '{config.name}'",
-            f"the table of programs takes {table}, up to the highest number" if table > 1 else "",
+            "; ".join(shares),
         )
 
 

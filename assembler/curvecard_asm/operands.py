@@ -9,6 +9,7 @@ from curvecard_asm.isa import ISA, Field, Instruction
 from curvecard_asm.memory import Addresses
 from curvecard_asm.routines import DECLASSIFY, ENDLOOP, Routine, Step
 from curvecard_asm.scope import AlreadyReportedError, Operand, Space
+from curvecard_asm.tables import row_number
 
 
 class _Statuses(Evaluator):
@@ -96,11 +97,20 @@ class _Resolver:
                 return ISA.conditions[_condition(operand)].value
             case "data_address":
                 return self.address(operand)
+            case "table_row":
+                return self._row(operand)
         value = _statuses(operand) if field.kind == "status" else constant(operand)
         if not 0 <= value <= field.maximum:
             message = f"{step.mnemonic}'s {field.name} is 0 to {field.maximum}, not {value}"
             raise StatementError(operand.location, message)
         return value
+
+    def _row(self, operand: Operand) -> int:
+        row, rows = row_number(operand), self._config.code_words // ISA.row_words
+        if not 0 <= row < rows:
+            message = f"config '{self._config.name}' has rows 0 to {rows - 1}, and no row {row}"
+            raise StatementError(operand.location, message)
+        return row
 
     def _register(self, operand: Operand, step: Step) -> int:
         (kind, number), name = operand.register()

@@ -63,6 +63,17 @@ class Label(NamedTuple):
     step: int
 
 
+@dataclass(eq=False)
+class Table:
+    # Its value is the number of the first row, once the table is placed.
+    symbol: Symbol
+    rows: list[tuple[int, Location]] = field(default_factory=list)
+    used: bool = False
+
+    def __str__(self) -> str:
+        return f"table '{self.symbol.name}'"
+
+
 @dataclass
 class Unit:
     """One whole source."""
@@ -70,6 +81,7 @@ class Unit:
     # What stands outside every routine. In the paper's style, this is program 0.
     top: Routine
     routines: list[Routine] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     raw_words: list[tuple[int, Location]] = field(default_factory=list)
 

@@ -15,15 +15,17 @@ class Space(StrEnum):
     REGISTER = "register"
     DATA = "data word"
     CODE = "label"
+    TABLE = "table"
     CONSTANT = "constant"
     MACRO = "macro"
 
 
 # A constant may stand where an address does, so it cannot share a name with one.
 _RIVALS = {
-    Space.CONSTANT: (Space.DATA, Space.CODE),
+    Space.CONSTANT: (Space.DATA, Space.CODE, Space.TABLE),
     Space.DATA: (Space.CONSTANT,),
     Space.CODE: (Space.CONSTANT,),
+    Space.TABLE: (Space.CONSTANT,),
 }
 
 

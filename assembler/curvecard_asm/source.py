@@ -8,7 +8,7 @@ from curvecard_asm import limits
 from curvecard_asm.diagnostics import Expansion, Location, Note, Report, StatementError
 from curvecard_asm.parser import Line, first_word, parse_line, strip_comment
 
-_BLOCKS = (".macro", ".repeat", ".program", ".subroutine")
+_BLOCKS = (".macro", ".repeat", ".program", ".subroutine", ".table")
 _OPENERS = {f".end{opener[1:]}": opener for opener in _BLOCKS}
 UNREADABLE = "?"
 

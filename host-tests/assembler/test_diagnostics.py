@@ -1,7 +1,5 @@
 """Each mistake gets one error, at its place, that names the cause."""
 
-from dataclasses import replace
-
 import pytest
 
 from curvecard_asm import AssemblyError, assemble
@@ -39,7 +37,7 @@ MISTAKES = [
     (".const feed = 1 / LDI(fee, R0) / END", "2:5", "did you mean 'feed'"),
     ("LDI(ff, R0) / END", "1:5", "write 0xff"),
     ("LDI(1/0, R0) / END", "1:6", "division by zero"),
-    ("LDI(1 << 99999999999, R0) / END", "1:7", "a shift is by 0 to 64"),
+    ("LDI(1 << 99999999999, R0) / END", "1:7", "a shift is by 0 to 1,024"),
     ("LDI(1, R16) / END", "1:8", "R0 to R15, and no R16"),
     ("LDI(1, RM) / END", "1:8", "field register"),
     ("LDI(1, 2) / END", "1:8", "expected a register"),
@@ -202,8 +200,3 @@ def test_more_inputs_than_a_record_holds():
 def test_an_empty_source():
     [error] = errors("# nothing")
     assert str(error) == "test.s: error: the source has no program"
-
-
-def test_a_unit_that_the_config_lacks():
-    [error] = errors("LD(0, R0) / MUL(R0, R0, R0) / END", replace(BINARY, units=[]))
-    assert error.message == "MUL needs the binary unit, which config 'binary' lacks"

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from curvecard_asm import AssemblyError, assemble_text, encode
 from curvecard_asm.disassembler import disassemble
 from curvecard_asm.isa import ISA
-from support.assembling import BINARY
+from support.assembling import DUAL
 from support.random_microcode import random_source
 
 quick = settings(
@@ -18,9 +18,10 @@ quick = settings(
 )
 
 NAMES = ["a", "b", "m", "s", "R0", "R1", "R31", "RM", "EQ", "KX", "infinity", "binary_mul", "k"]
-NUMBERS = ["0", "1", "2", "64", "255", "-1", "0x10000", "1F", "a+1", "1/0", "1<<63"]
+NUMBERS = ["0", "1", "2", "64", "255", "-1", "0x10000", "1F", "a+1", "1/0", "1<<1023"]
 DIRECTIVES = [".const", ".reg", ".input", ".output", ".data", ".public", ".declassify", ".word"]
-BLOCKS = ["macro", "repeat", "program", "subroutine"]
+DIRECTIVES += [".row"]
+BLOCKS = ["macro", "repeat", "program", "subroutine", "table"]
 HEADS = [*ISA.forms, "ENDLOOP", "m", "a"]
 TOKENS = [*NAMES, *NUMBERS, *DIRECTIVES, *HEADS, *'(),:="+~;.\n\n\n\t', ".include"]
 TOKENS += [f".{end}{block}" for block in BLOCKS for end in ("", "end")]
@@ -31,8 +32,9 @@ lists = st.lists(operands, max_size=4).map(", ".join)
 statements = st.one_of(
     st.builds("{}({})".format, st.sampled_from(HEADS), lists),
     st.builds("{}({})".format, st.sampled_from(["JMP", "BEQ", "CALL", "LOOP", "BIT"]), operands),
-    st.sampled_from(["END", "RET", "NOP", "ENDLOOP", "LD(a, R0)", "ST(R0, b)"]),
+    st.sampled_from(["END", "RET", "NOP", "ENDLOOP", "LD(a, R0)", "ST(R0, b)", "LDT(a, R0, R0)"]),
     st.builds("{}:".format, names),
+    st.builds(".row {}".format, lists),
     st.builds(".const {} = {}".format, names, operands),
     st.builds(".reg {} = {}".format, names, names),
     st.builds("{} {}".format, st.sampled_from(DIRECTIVES[2:]), names),
@@ -43,7 +45,9 @@ statements = st.one_of(
 def blocks(draw, depth=3):
     lines = draw(st.lists(statements, max_size=4))
     for kind in draw(st.lists(st.sampled_from(BLOCKS), max_size=2 if depth else 0)):
-        head = {"macro": names.map("m({})".format), "subroutine": names}.get(kind, operands)
+        head = {"macro": names.map("m({})".format), "subroutine": names, "table": names}.get(
+            kind, operands
+        )
         block = f".{kind} {draw(head)}\n{draw(blocks(depth - 1))}\n.end{kind}"
         lines.insert(draw(st.integers(0, len(lines))), block)
     return "\n".join(lines)
@@ -54,12 +58,12 @@ valid_sources = st.randoms(use_true_random=False).map(random_source)
 
 def survives(text):
     try:
-        assembly = assemble_text(text, BINARY, "no-such-folder/fuzz.s")
+        assembly = assemble_text(text, DUAL, "no-such-folder/fuzz.s")
     except AssemblyError as error:
         assert all(": error: " in str(diagnostic) for diagnostic in error.diagnostics)
     else:
         assert all(str(leak) for leak in assembly.leaks + assembly.warnings)
-        assert assemble_text(disassemble(assembly.words), BINARY).words == assembly.words
+        assert assemble_text(disassemble(assembly.words), DUAL).words == assembly.words
 
 
 @quick
@@ -92,10 +96,10 @@ def test_damaged_programs(source, edits):
 @settings(quick, max_examples=100)
 @given(valid_sources)
 def test_valid_programs_disassemble_to_instructions(source):
-    words = assemble_text(source, BINARY).words
+    words = assemble_text(source, DUAL).words
     listing = disassemble(words)
     assert ".word" not in listing
-    assert assemble_text(listing, BINARY).words == words
+    assert assemble_text(listing, DUAL).words == words
 
 
 @st.composite
@@ -112,4 +116,4 @@ def instruction_words(draw):
 )
 def test_any_words_survive_the_round_trip(table, code):
     words = (*table, *code)
-    assert assemble_text(disassemble(words), BINARY).words == words
+    assert assemble_text(disassemble(words), DUAL).words == words

@@ -4,7 +4,7 @@ import pytest
 
 from curvecard_asm import assemble, decode, encode
 from curvecard_asm.isa import ISA
-from support.assembling import BINARY, PAPER_EXAMPLE, build, program
+from support.assembling import BINARY, DUAL, PAPER_EXAMPLE, build, program
 
 
 def test_the_papers_example_word_for_word():
@@ -51,7 +51,15 @@ def test_every_instruction_has_its_operands_in_order():
         encode("END", count=1, address=5),
         encode("RET"),
     )
-    assert {decode(word).instruction.name for word in words} == set(ISA.instructions)
+    prime_words = build(
+        "LD(0, R1) / SR4(R1, R2) / SUB(R1, R2, R3) / XOR(R1, R2, R3) / LDT(9, R1, R4) / END", DUAL
+    ).words
+    assert prime_words[2:-1] == (
+        encode("SR4", ra=1, rd=2),
+        *(encode(name, **three) for name in ("SUB", "XOR")),
+        encode("LDT", row=9, ra=1, rd=4),
+    )
+    assert {decode(word).instruction.name for word in words + prime_words} == set(ISA.instructions)
 
 
 @pytest.mark.parametrize(

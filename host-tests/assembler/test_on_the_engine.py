@@ -9,7 +9,7 @@ from curvecard import paths
 from curvecard_abi import ABI
 from reference import gf2
 from support import records
-from support.assembling import PAPER_EXAMPLE, build
+from support.assembling import DUAL, PAPER_EXAMPLE, build
 from support.random_microcode import random_source
 from support.replay import replay
 
@@ -24,14 +24,15 @@ def run(tmp_path):
 
     def run(source, *jobs):
         image = tmp_path / "test.img"
-        image.write_bytes(build(source).image())
+        image.write_bytes(build(source, DUAL).image())
         field = records.field_word(FIELD.degree)
         return replay(
             [
                 records.job(number, field, [FIELD.polynomial, 0, 0, *inputs], tag=tag)
                 for tag, (number, *inputs) in enumerate(jobs)
             ],
-            microcode=image,
+            DUAL.name,
+            image,
         )
 
     return run
@@ -82,7 +83,7 @@ def timings_for_two_secrets(run, seed, leaky):
     rng, programs = random.Random(seed), []
     while len(programs) < PROGRAMS_IN_AN_IMAGE:
         source = random_source(rng, len(programs))
-        if bool(build(source).leaks) == leaky:
+        if bool(build(source, DUAL).leaks) == leaky:
             programs.append(source)
     public = [[rng.getrandbits(FIELD.degree) for _ in range(2)] for _ in programs]
     timings = []

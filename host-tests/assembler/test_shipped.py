@@ -3,26 +3,25 @@
 import pytest
 
 from curvecard import paths
-from curvecard_abi import ABI
-from curvecard_asm import assemble
 from curvecard_asm.disassembler import disassemble
-from support.assembling import BINARY, build
+from support.assembling import build, shipped
 from support.configs import CONFIGS
 
-MAIN = paths.ROOT / "hw/microcode/main.s"
+SECRETS = {"k", "d"}
 
 
 @pytest.mark.parametrize("config", paths.config_names())
 def test_it_is_constant_time_with_its_keys_secret_and_nothing_declassified(config):
-    assembly = assemble(MAIN, CONFIGS[config])
+    assembly = shipped(config)
     assert assembly.leaks + assembly.declassifications + assembly.warnings == ()
-    for standard in ABI.programs.values():
-        program = assembly.programs[standard.id]
-        assert "k" not in [program.inputs[address] for address in program.public_addresses]
+    assert assembly.image() == paths.image(config).read_bytes()
+    for program in assembly.programs.values():
+        assert not SECRETS & {program.inputs[address] for address in program.public_addresses}
 
 
-def test_it_disassembles_to_instructions():
-    words = assemble(MAIN, BINARY).words
+@pytest.mark.parametrize("config", ["binary", "dual"])
+def test_it_disassembles_to_instructions(config):
+    words = shipped(config).words
     listing = disassemble(words)
     assert ".word" not in listing
-    assert build(listing).words == words
+    assert build(listing, CONFIGS[config]).words == words

@@ -1,11 +1,14 @@
 """Shorthands for the assembler's tests. In their sources, ` / ` separates lines."""
 
+from functools import cache
+
 import pytest
 
-from curvecard_asm import AssemblyError, assemble_text
+from curvecard import paths
+from curvecard_asm import AssemblyError, assemble, assemble_text
 from support.configs import CONFIGS
 
-BINARY = CONFIGS["binary"]
+BINARY, DUAL = CONFIGS["binary"], CONFIGS["dual"]
 
 PAPER_EXAMPLE = """\
       LD(0,R0)
@@ -15,6 +18,12 @@ loop: SL(R0,R0)
       ST(R1,1)
       END
 """
+
+
+@cache
+def shipped(name):
+    config = CONFIGS[name]
+    return assemble(paths.MICROCODE / config.microcode, config, paths.MICROCODE_INCLUDES)
 
 
 def build(source, config=BINARY):

@@ -10,8 +10,11 @@ CONDITIONS = ["EQ", "NE", "ODD", "MZ", "KB", "KX"]
 
 
 def random_source(rng, number=0):
-    writer = _Writer(rng, f"helper_{number}")
+    writer = _Writer(rng, number)
     lines = [
+        f".table table_{number}",
+        *(f".row {rng.getrandbits(256)}" for _ in range(2)),
+        ".endtable",
         f".subroutine helper_{number}",
         *writer.block(2, ["branch"]),
         "RET",
@@ -30,9 +33,9 @@ def random_source(rng, number=0):
 
 
 class _Writer:
-    def __init__(self, rng, subroutine):
+    def __init__(self, rng, number):
         self.rng = rng
-        self.subroutine = subroutine
+        self.number = number
         self.labels = count()
 
     def block(self, size, kinds):
@@ -45,10 +48,11 @@ class _Writer:
         condition, address = self.rng.choice(CONDITIONS), self.rng.randrange(4)
         yield self.rng.choice(
             [
-                *(f"{name}({a}, {b}, {c})" for name in ("ADD", "MUL", "AND", "DIV")),
-                *(f"{name}({a}, {c})" for name in ("SQR", "SL", "MOV")),
+                *(f"{name}({a}, {b}, {c})" for name in ("ADD", "MUL", "AND", "DIV", "SUB", "XOR")),
+                *(f"{name}({a}, {c})" for name in ("SQR", "SL", "MOV", "SR4")),
                 *(f"{name}({condition}, {a}, {b}, {c})" for name in ("SEL", "SQS")),
                 f"LD({address}, {c})",
+                f"LDT(table_{self.number}, {a}, {c})",
                 f"ST({a}, {address})",
                 f"FAIL({condition}, 64)",
             ]
@@ -73,4 +77,4 @@ class _Writer:
         yield "ENDLOOP"
 
     def call(self, _):
-        yield f"CALL({self.subroutine})"
+        yield f"CALL(helper_{self.number})"

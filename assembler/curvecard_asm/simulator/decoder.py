@@ -16,6 +16,7 @@ class Decoder:
             "condition": len(ISA.conditions),
             "data_address": config.data_words,
             "code_address": config.code_words,
+            "table_row": config.code_words // ISA.row_words,
         }
         self._limits = {f.name: sizes[f.kind] for f in ISA.fields.values() if f.kind in sizes}
 

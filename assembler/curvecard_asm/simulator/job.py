@@ -49,6 +49,10 @@ class MeaninglessError(Exception):
         self.cause = cause
 
 
+class UndefinedError(Exception):
+    """The architecture gives this operation no meaning."""
+
+
 class StopError(Exception):
     """Ends the job without outputs."""
 

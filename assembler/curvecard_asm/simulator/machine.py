@@ -8,7 +8,7 @@ from curvecard_abi import ABI, Config
 from curvecard_asm.encoding import Decoded
 from curvecard_asm.isa import ISA
 from curvecard_asm.simulator.decoder import Decoder
-from curvecard_asm.simulator.field import Field, UndefinedError
+from curvecard_asm.simulator.field import select_field
 from curvecard_asm.simulator.job import (
     STATUS,
     Job,
@@ -16,7 +16,9 @@ from curvecard_asm.simulator.job import (
     MeaninglessError,
     Outcome,
     StopError,
+    UndefinedError,
 )
+from curvecard_asm.tables import join_row
 
 Value = int | Meaningless
 Flag = bool | Meaningless
@@ -37,7 +39,8 @@ class Simulator:
 
     def __init__(self, config: Config, words: Sequence[int], job: Job) -> None:
         """Raises `ValueError` for code that the config cannot hold, or a job that no record can."""
-        beats = config.width // _BEAT_BITS if job.operand_beats is None else job.operand_beats
+        self._register_beats = -(-config.width // _BEAT_BITS)
+        beats = self._register_beats if job.operand_beats is None else job.operand_beats
         self._operand_bits = beats * _BEAT_BITS
         if len(words) > config.code_words:
             raise ValueError(f"{len(words)} words do not fit a code memory of {config.code_words}")
@@ -51,9 +54,10 @@ class Simulator:
 
         self.address = job.program
         self.registers: list[Value] = [0] * config.registers
-        self.data: list[Value] = [*job.inputs, *[0] * (config.data_words - len(job.inputs))]
+        self.data: list[Value] = [value & self._ones for value in job.inputs]
+        self.data += [0] * (config.data_words - len(job.inputs))
         self.flags: dict[str, Flag] = dict.fromkeys(("EQ", "ODD", "MZ", "KB", "KX"), False)
-        self.field_registers = [job.field_word, *job.constants]
+        self.field_registers = [job.field_word, *(value & self._ones for value in job.constants)]
         self.counter = 0
         self.status = STATUS["ok"]
         # None until the job has ended.
@@ -105,11 +109,11 @@ class Simulator:
         return equal if isinstance(equal, Meaningless) else not equal
 
     def _enter(self, job: Job) -> None:
-        if self._operand_bits > self._config.width:
+        if self._operand_bits > self._register_beats * _BEAT_BITS:
             raise StopError("too_wide")
         if len(job.inputs) > self._config.data_words:
             raise StopError("oversized")
-        self.field = Field(self._config, *self.field_registers)
+        self.field = select_field(self._config, *self.field_registers)
         entry = self.instruction
         if not entry or entry.instruction.name != "ENTRY":
             raise StopError("unknown_program")
@@ -141,7 +145,15 @@ class Simulator:
         match name:
             case "MOV" | "SEL":
                 return a
+            case "LDT":
+                return self._apply(self._read_row, fields["row"], a)
             case "ADD":
+                return self._apply(self.field.add, a, b)
+            case "SUB":
+                return self._apply(self.field.subtract, a, b)
+            case "SR4":
+                return self._apply(operator.rshift, a, 4)
+            case "XOR":
                 return self._apply(operator.xor, a, b)
             case "AND":
                 return self._apply(operator.and_, a, b)
@@ -153,6 +165,10 @@ class Simulator:
                 self.flags["MZ"] = self._apply(_bit, a, self._config.width - 1)
                 return self._apply(operator.and_, self._apply(operator.lshift, a, 1), self._ones)
         raise NotImplementedError(name)
+
+    def _read_row(self, row: int, index: int) -> int:
+        first = (row + index) * ISA.row_words % self._config.code_words
+        return join_row(self._words[first : first + ISA.row_words])
 
     def _write(self, decoded: Decoded, value: Value) -> None:
         self.registers[decoded.fields["rd"]] = value
@@ -170,7 +186,7 @@ class Simulator:
                 self.data[fields["address"]] = self.registers[fields["ra"]]
             case "LDF":
                 self.field_registers[fields["fd"]] = _known(self.data[fields["address"]])
-                self.field = Field(self._config, *self.field_registers)
+                self.field = select_field(self._config, *self.field_registers)
             case "BIT":
                 bit = self._apply(_bit, self.registers[fields["ra"]], self.counter)
                 self.flags.update(KX=self._apply(operator.ne, bit, self.flags["KB"]), KB=bit)
@@ -182,7 +198,7 @@ class Simulator:
             case "BEQ":
                 return fields["target"] if _known(self.flags["EQ"]) else None
             case "BNC":
-                return fields["target"] if self.field.path == "named" else None
+                return fields["target"] if self.field.path in ("named", "named_prime") else None
             case "JMP":
                 return fields["target"]
             case "LOOP":
