@@ -4,7 +4,6 @@ BUILD := build
 VENV := .venv
 PYTHON := $(VENV)/bin/python
 GEN := $(BUILD)/gen
-MICROCODE := $(BUILD)/microcode/curvecard.img
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Werror
 HARDENING := -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-protection
@@ -13,10 +12,10 @@ override CFLAGS += -std=c11 $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 override LDFLAGS += -Wl,-z,relro,-z,now
 
 # Fragments append to these.
-PRODUCTS := $(MICROCODE)
+PRODUCTS :=
 TEST_PRODUCTS :=
 LONG_TEST_PRODUCTS :=
-LINTS := lint-python lint-c lint-microcode lint-docs
+LINTS := lint-python lint-c lint-docs
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DEFAULT_GOAL := all
@@ -24,9 +23,10 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .PHONY: all demo test test-long test-products long-test-products lint docs clean help $(LINTS)
 
 include tools/setup/setup.mk
-include hw/rtl.mk hw/sim/sim.mk hw/benches/benches.mk hw/timing/timing.mk
+include hw/rtl.mk hw/microcode/microcode.mk hw/sim/sim.mk hw/benches/benches.mk hw/timing/timing.mk
 include driver/lib/lib.mk provider/provider.mk
 include hw/soc/soc.mk driver/kernel/kernel.mk hw/sim/qemu/qemu.mk
+include packaging/packaging.mk
 
 # A new make, so that the fragments see the packages that set-up has just installed.
 MAKE_AFTER_SETUP = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
@@ -37,11 +37,11 @@ demo: setup ## Set up, build, and make nginx handshakes on a virtual card
 	@+$(MAKE_AFTER_SETUP) all
 	$(PYTHON) -m demo
 
-test: setup-pcie ## Set up, build, lint, and run the tests
+test: setup-test ## Set up, build, lint, and run the tests
 	@+$(MAKE_AFTER_SETUP) lint test-products
 	$(PYTHON) -m pytest
 
-test-long: setup-pcie ## Run the exhaustive and soak tests
+test-long: setup-test-long ## Run the exhaustive and soak tests
 	@+$(MAKE_AFTER_SETUP) long-test-products
 	$(PYTHON) -m pytest -m long
 
@@ -49,7 +49,7 @@ test-products: all $(TEST_PRODUCTS)
 
 long-test-products: test-products $(LONG_TEST_PRODUCTS)
 
-lint: $(LINTS) ## Check style, types, the microcode and the generated pages
+lint: $(LINTS) ## Check style, types and the generated pages
 
 GENERATED_PAGES := records.md registers.md isa.md
 
@@ -77,14 +77,6 @@ $(GEN)/%/cc_config_pkg.sv: hw/configs/%.toml $(GENERATOR) | $(PYTHON_TOOLS)
 $(GEN)/%/cc_config_pkg.sv: host-tests/configs/%.toml $(GENERATOR) | $(PYTHON_TOOLS)
 	$(PYTHON) -m tools.generate $@ $<
 
-# Microcode
-
-$(MICROCODE): $(shell find hw/microcode assembler -type f -not -name '*.pyc') $(GENERATOR) \
-		| $(PYTHON_TOOLS)
-	@mkdir -p $(@D)
-	$(PYTHON) -m curvecard check hw/microcode/main.s
-	$(PYTHON) -m curvecard asm hw/microcode/main.s -o $@
-
 # Linters
 
 C_SOURCES = $(shell find $(filter-out $(BUILD)/,$(wildcard */)) -name '*.[ch]' -o -name '*.[ch]pp')
@@ -96,9 +88,6 @@ lint-python: | $(PYTHON_TOOLS)
 
 lint-c:
 	@clang-format --dry-run --Werror $(C_SOURCES)
-
-lint-microcode: | $(PYTHON_TOOLS)
-	$(PYTHON) -m curvecard check hw/microcode/main.s
 
 lint-docs: $(GENERATED_PAGES:%=$(GEN)/%)
 	@for page in $(GENERATED_PAGES); do \

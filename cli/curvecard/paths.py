@@ -1,17 +1,24 @@
-"""Where the checkout keeps its configs and what `make` builds."""
+"""Where the configs and the built products are: in the checkout, or in an installed package."""
 
 from pathlib import Path
 
 import click
 
+_PACKAGED = Path(__file__).parent / "products"
+INSTALLED = _PACKAGED.is_dir()
+
+# These two exist only in a checkout.
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = ROOT / "build"
-CONFIGS = ROOT / "hw/configs"
+MICROCODE = ROOT / "hw/microcode"
+
+BUILD = _PACKAGED if INSTALLED else ROOT / "build"
+CONFIGS = BUILD / "configs" if INSTALLED else ROOT / "hw/configs"
 CARDS = BUILD / "card"
 TRACERS = BUILD / "trace"
-LIBRARY = BUILD / "lib/libcurvecard.so"
+LIBRARY = BUILD / "lib/libcurvecard.so.0"
 PROVIDER = BUILD / "provider/curvecard.so"
-MICROCODE = BUILD / "microcode/curvecard.img"
+# Where `.include` looks for a file that is not beside the one that includes it.
+MICROCODE_INCLUDES = (BUILD / "gen/microcode",)
 
 DEFAULT_CONFIG = "binary"
 
@@ -20,8 +27,15 @@ def config_names() -> list[str]:
     return sorted(path.stem for path in CONFIGS.glob("*.toml"))
 
 
+def image(config: str) -> Path:
+    """The config's own microcode."""
+    return BUILD / f"microcode/{config}.img"
+
+
 def built(product: Path) -> Path:
     """Returns `product`, or tells the user how to get it."""
-    if not product.exists():
-        raise click.ClickException(f"{product} is not built: run 'make' in {ROOT}")
-    return product
+    if product.exists():
+        return product
+    if INSTALLED:
+        raise click.ClickException(f"{product} is missing: install curvecard again")
+    raise click.ClickException(f"{product} is not built: run 'make' in {ROOT}")

@@ -35,7 +35,7 @@ def virtual_card(
     `microcode` is an image to load in place of the built one. `path` is where to put the socket,
     in place of a new private directory.
     """
-    command = [_executable(config), microcode or paths.built(paths.MICROCODE)]
+    command = [_executable(config), microcode or paths.built(paths.image(config))]
     with (
         tempfile.TemporaryFile("w+", errors="replace") as log,
         subprocess.Popen(

@@ -10,7 +10,7 @@ from curvecard_asm.image import read_image, write_image
 from support.assembling import build
 
 SWAP = ".program binary_mul / LD(x, R0) / LD(y, R1) / ST(R1, result_x) / ST(R0, result_y) / END"
-SHIPPED = paths.MICROCODE.read_bytes()
+SHIPPED = paths.image("binary").read_bytes()
 COMMANDS = {
     "mul": ["--curve", "sect163r2"],
     "bench": ["--curve", "sect113r1"],

@@ -10,7 +10,7 @@ def test_status_counts_jobs(curvecard, start_card):
     device = start_card("paper").path
     curvecard("mul", "--curve", "B-163", stdin="1 2 3\n", device=device)
     (report,) = json.loads(curvecard("status", "--json", device=device).stdout)
-    words = paths.MICROCODE.read_bytes()[ABI.structs["image_header"].size :]
+    words = paths.image("binary").read_bytes()[ABI.structs["image_header"].size :]
     expected = {
         "device": str(device),
         "virtual": True,

@@ -22,7 +22,7 @@ def hash_of(image):
 
 
 def shipped_hash():
-    return hash_of((paths.BUILD / "microcode/curvecard.img").read_bytes())
+    return hash_of(paths.image("binary").read_bytes())
 
 
 def install(guest, name, image):

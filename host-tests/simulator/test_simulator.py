@@ -19,7 +19,7 @@ from support.operands import named_job
 
 SECT163 = NAMED[0]
 SPARSE, DENSE = (Field(SECT163.polynomial, path) for path in ("sparse", "dense"))
-SHIPPED = assemble(paths.ROOT / "hw/microcode/main.s", BINARY)
+SHIPPED = assemble(paths.MICROCODE / "binary/programs.s", BINARY)
 
 
 def start(source, *inputs, field=SECT163, **changes):

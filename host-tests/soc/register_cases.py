@@ -66,7 +66,7 @@ async def an_upload_lasts_until_the_next_reset(dut):
     assert info["microcode_hash"] == hash_of(echo.IMAGE)
     await host.start(image=None)
     info = (await host.ask(records.identify())).card_info
-    assert info["microcode_hash"] == hash_of(paths.MICROCODE.read_bytes())
+    assert info["microcode_hash"] == hash_of(paths.image("binary").read_bytes())
 
 
 @case

@@ -41,7 +41,7 @@ class Trace:
         return results
 
 
-def replay(events, config=paths.DEFAULT_CONFIG, microcode=None, seed=None):
+def replay(events, config="binary", microcode=None, seed=None):
     """Offers each event, a record or `(cycle, record)`, in turn, and runs until idle.
 
     A seed adds gaps between job beats and back-pressure on results, and changes the power-up state.
@@ -49,7 +49,7 @@ def replay(events, config=paths.DEFAULT_CONFIG, microcode=None, seed=None):
     timed = (event if isinstance(event, tuple) else (0, event) for event in events)
     command = [
         paths.CARDS / config / "curvecard-replay",
-        microcode or paths.MICROCODE,
+        microcode or paths.image(config),
         "/dev/stdin",
         *([] if seed is None else [str(seed)]),
     ]

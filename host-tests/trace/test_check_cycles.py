@@ -8,7 +8,7 @@ import pytest
 from curvecard import paths
 from reference.named_curves import named_curve
 
-SHIPPED = paths.ROOT / "hw/microcode/main.s"
+SHIPPED = paths.MICROCODE / "binary/programs.s"
 TWO_PROGRAMS = (
     ".program 64 spin / .input secret, n / .public n / LD(n, R0) / LOOP(R0) / NOP / NOP / ENDLOOP"
     " / END / .endprogram / .program 65 rest / END / .endprogram"

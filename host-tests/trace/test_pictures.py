@@ -10,7 +10,7 @@ from curvecard import paths
 from curvecard.commands import trace as command
 from support.assembling import PAPER_EXAMPLE
 
-SHIPPED = paths.ROOT / "hw/microcode/main.s"
+SHIPPED = paths.MICROCODE / "binary/programs.s"
 SVG = "{http://www.w3.org/2000/svg}"
 
 

@@ -9,7 +9,7 @@ from curvecard import paths
 from reference.named_curves import named_curve
 from support.assembling import PAPER_EXAMPLE
 
-SHIPPED = paths.ROOT / "hw/microcode/main.s"
+SHIPPED = paths.MICROCODE / "binary/programs.s"
 DENSE = paths.ROOT / "examples/curves/dense233.toml"
 
 

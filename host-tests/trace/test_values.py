@@ -11,7 +11,7 @@ from reference.named_curves import named_curve
 from support.assembling import PAPER_EXAMPLE
 from support.fields import random_field
 
-SHIPPED = paths.ROOT / "hw/microcode/main.s"
+SHIPPED = paths.MICROCODE / "binary/programs.s"
 B163 = named_curve("sect163r2")
 
 

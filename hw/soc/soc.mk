@@ -1,7 +1,7 @@
 # The PCIe card: its headers, the simulation top, and the boards' Vivado projects.
 
 SOC := $(BUILD)/soc
-SOC_GENERATE = $(PYTHON) -m hw.soc $(1) --config hw/configs/$(2).toml --microcode $(MICROCODE)
+SOC_GENERATE = $(PYTHON) -m hw.soc $(1) --config hw/configs/$(2).toml --microcode $(IMAGES)/$(2).img
 
 $(addprefix $(GEN)/,curvecard_records.h curvecard_pcie.h): $(wildcard tools/generate/*.py) \
 		$(wildcard $(addprefix driver/abi/curvecard_abi/*.,py toml)) | $(PYTHON_TOOLS)
@@ -13,7 +13,7 @@ SOC_SIM_TOP := hw/soc/generated.vlt $(SOC)/sim/cc_soc.v
 SOC_SIM_SOURCES := $(call rtl_files,binary) $(SOC_SIM_TOP)
 SOC_SIM_FLAGS := --top-module cc_soc --timescale 1ns/1ps --assert
 
-$(SOC)/sim/cc_soc.v: $(wildcard hw/soc/*.py) hw/configs/binary.toml $(MICROCODE) | $(SOC_TOOLS)
+$(SOC)/sim/cc_soc.v: $(wildcard hw/soc/*.py) $(IMAGES)/binary.img | $(SOC_TOOLS)
 	@mkdir -p $(@D)
 	$(call SOC_GENERATE,simulation,binary) $@
 
@@ -35,7 +35,7 @@ bitstream: project ## Write BOARD's Vivado project, and build it if Vivado is in
 			"'vivado -mode batch -source cc_soc.tcl' in a copy of $(PROJECT)" >&2; \
 	fi
 
-project: $(call rtl_files,$(CONFIG)) $(MICROCODE) | $(SOC_TOOLS)
+project: $(call rtl_files,$(CONFIG)) $(IMAGES)/$(CONFIG).img | $(SOC_TOOLS)
 	@rm -f $(PROJECT)/cc_soc*.bi[tn]
 	@$(call SOC_GENERATE,project,$(CONFIG)) $(ENGINES:%=--engines %) $(MHZ:%=--mhz %) \
 		$(BOARD) $(PROJECT) $(filter %.sv,$^)

@@ -29,7 +29,7 @@ def show(diagnostics: Iterable[Diagnostic]) -> None:
 
 def assemble_or_fail(file: Path, config: str) -> Assembly:
     try:
-        assembly = assemble(file, find_config(config))
+        assembly = assemble(file, find_config(config), paths.MICROCODE_INCLUDES)
     except AssemblyError as error:
         show(error.diagnostics)
         count = plural(len(error.diagnostics), "error")

@@ -1,0 +1,17 @@
+# One image for each config, from the source that the config names.
+
+IMAGES := $(BUILD)/microcode
+# Sources that are computed. `.include` finds them in $(GEN)/microcode.
+GENERATED_MICROCODE :=
+
+PRODUCTS += $(CARD_CONFIGS:%=$(IMAGES)/%.img)
+TEST_PRODUCTS += $(SIM_CONFIGS:%=$(IMAGES)/%.img)
+
+ASSEMBLER := tools/microcode_image.py $(wildcard $(addprefix assembler/curvecard_asm/,*.py *.lark))
+
+$(SIM_CONFIGS:%=$(IMAGES)/%.img): $(IMAGES)/%.img: $(GEN)/%/cc_config_pkg.sv $(ASSEMBLER) \
+		| $(GENERATED_MICROCODE)
+	@mkdir -p $(@D)
+	$(PYTHON) -m tools.microcode_image $(wildcard $(addsuffix /configs/$*.toml,hw host-tests)) $@
+
+-include $(wildcard $(IMAGES)/*.d)
