@@ -7,57 +7,121 @@
 
 #include "software.h"
 
-static const struct curve unnamed = {.nid = NID_undef, .name = "explicit"};
+const struct curve unnamed_curve = {.name = "explicit"};
 
-/* It only grows, and needs no lock, which a fork could copy in its locked state. Threads that race
- * may each add the same curve, to no harm. */
-static _Atomic(const struct curve *) known_curves;
+/* It only grows, and needs no lock, which a fork could copy in its locked state. */
+static _Atomic(const struct curve *) known_curves[MOST_CURVES] = {&unnamed_curve};
 
-static void prepare_for_card(struct curve *curve)
+const struct curve *curve_at(unsigned index)
 {
-    ERR_set_mark();
-    curve->group = EC_GROUP_new_by_curve_name_ex(software.libctx, NULL, curve->nid);
-    if (!curve->group || curvecard_curve_from_group(&curve->for_card, software.libctx,
-                                                    curve->group) != CC_STATUS_OK) {
-        EC_GROUP_free(curve->group);
-        curve->group = NULL;
-        curve->for_card = NULL;
-    }
-    ERR_pop_to_mark();
-}
-
-static const struct curve *add_curve(int nid)
-{
-    struct curve *curve = OPENSSL_zalloc(sizeof(*curve));
-
-    if (!curve)
-        return &unnamed;
-    curve->nid = nid;
-    curve->name = OSSL_EC_curve_nid2name(nid);
-    prepare_for_card(curve);
-    while (!atomic_compare_exchange_weak(&known_curves, &curve->next, curve))
-        continue;
-    return curve;
+    return index < MOST_CURVES ? known_curves[index] : NULL;
 }
 
 static bool is_called(const struct curve *curve, const char *name)
 {
-    const char *nist_name = EC_curve_nid2nist(curve->nid);
+    return OPENSSL_strcasecmp(name, curve->name) == 0;
+}
 
-    return OPENSSL_strcasecmp(name, curve->name) == 0 ||
-           (nist_name && OPENSSL_strcasecmp(name, nist_name) == 0);
+static const struct curve *find(const char *name)
+{
+    const struct curve *curve;
+
+    for (unsigned i = 0; (curve = curve_at(i)); i++)
+        if (is_called(curve, name))
+            break;
+    return curve;
+}
+
+static void free_curve(struct curve *curve)
+{
+    curvecard_curve_free(curve->for_card);
+    EC_GROUP_free(curve->group);
+    BN_free((BIGNUM *)curve->order);
+    OPENSSL_free(curve);
+}
+
+/* Another thread may be first with the same name, and then its curve stands. */
+static const struct curve *publish(struct curve *curve)
+{
+    for (curve->index = 0; curve->index < MOST_CURVES; curve->index++) {
+        const struct curve *other = NULL;
+
+        if (atomic_compare_exchange_strong(&known_curves[curve->index], &other, curve))
+            return curve;
+        if (is_called(other, curve->name)) {
+            free_curve(curve);
+            return other;
+        }
+    }
+    free_curve(curve);
+    return NULL;
+}
+
+static bool describe(struct curve *curve)
+{
+    const struct curvecard_parameters *parameters = curvecard_curve_parameters(curve->for_card);
+    const struct curvecard_number order = parameters->order, cofactor = parameters->cofactor;
+
+    curve->field_bytes = curvecard_curve_field_bytes(curve->for_card);
+    curve->is_montgomery = parameters->form == CURVECARD_MONTGOMERY;
+    if (curve->is_montgomery) {
+        curve->scalar_bytes = curve->field_bytes;
+        return true;
+    }
+    curve->scalar_bytes = curvecard_curve_scalar_bytes(curve->for_card);
+    curve->is_whole_group = cofactor.size == 1 && cofactor.bytes[0] == 1;
+    curve->order = BN_bin2bn(order.bytes, (int)order.size, NULL);
+    return curve->order;
+}
+
+static const struct curve *add(struct curve draft)
+{
+    struct curve *curve = OPENSSL_memdup(&draft, sizeof(draft));
+
+    if (!curve) {
+        curvecard_curve_free(draft.for_card);
+        return NULL;
+    }
+    if (!curve->for_card)
+        return publish(curve);
+    if (describe(curve) &&
+        (curve->is_montgomery || curve->nid == NID_undef ||
+         (curve->group = EC_GROUP_new_by_curve_name_ex(software.libctx, NULL, curve->nid))))
+        return publish(curve);
+    free_curve(curve);
+    return NULL;
+}
+
+const struct curve *curve_add(curvecard_curve *for_card)
+{
+    return add((struct curve){.name = curvecard_curve_name(for_card), .for_card = for_card});
+}
+
+static const struct curve *add_built_in(int nid)
+{
+    struct curve draft = {.name = OBJ_nid2sn(nid), .nid = nid};
+
+    ERR_set_mark();
+    if (curvecard_curve_from_name(&draft.for_card, software.libctx, draft.name) != CC_STATUS_OK)
+        draft.for_card = NULL;
+    ERR_pop_to_mark();
+    return add(draft);
+}
+
+/* The library's search would do for NIST's names too, but takes microseconds. */
+static int find_nid(const char *name)
+{
+    int nid = EC_curve_nist2nid(name);
+
+    return nid == NID_undef ? curvecard_curve_nid(name) : nid;
 }
 
 const struct curve *curve_named(const char *name)
 {
-    const char *own_name;
+    const struct curve *curve = find(name);
     int nid;
 
-    for (const struct curve *curve = known_curves; curve; curve = curve->next)
-        if (is_called(curve, name))
-            return curve;
-    nid = curvecard_curve_nid(name);
-    if (!(own_name = OSSL_EC_curve_nid2name(nid)))
-        return &unnamed;
-    return OPENSSL_strcasecmp(name, own_name) == 0 ? add_curve(nid) : curve_named(own_name);
+    if (!curve && (nid = find_nid(name)) != NID_undef && !(curve = find(OBJ_nid2sn(nid))))
+        curve = add_built_in(nid);
+    return curve ? curve : &unnamed_curve;
 }
