@@ -1,7 +1,7 @@
 # The RTL. Packages come first, each after those that it imports.
 
 RTL_PACKAGES := hw/datapath/cc_datapath_pkg.sv hw/datapath/cc_multiplier_pkg.sv \
-	hw/control/cc_control_pkg.sv
+	hw/datapath/cc_prime_pkg.sv hw/control/cc_control_pkg.sv
 RTL_FILES := $(sort $(wildcard hw/datapath/*.sv hw/control/*.sv hw/cluster/*.sv))
 RTL_SOURCES := $(RTL_PACKAGES) $(filter-out $(RTL_PACKAGES),$(RTL_FILES))
 

@@ -4,6 +4,7 @@ module cc_cluster
   import cc_abi_pkg::*;
   import cc_config_pkg::*;
   import cc_control_pkg::*;
+  import cc_datapath_pkg::*;
   import cc_isa_pkg::*;
 #(
     parameter int CLOCK_KHZ = 0  // only reported
@@ -42,6 +43,14 @@ module cc_cluster
   result_header_t result_header;
   /* verilator lint_on UNUSEDSIGNAL */
 
+  code_write_t code;
+
+  assign code = '{
+          valid: code_write_i && int'(code_addr_i) < CODE_WORDS,
+          address: code_address_t'(code_addr_i),
+          word: code_data_i
+      };
+
   assign job_header = job_data;
   assign result_header = result_data_o;
 
@@ -63,9 +72,7 @@ module cc_cluster
     cc_engine u_engine (
         .clk_i,
         .rst_i,
-        .code_write_i(code_write_i && int'(code_addr_i) < CODE_WORDS),
-        .code_address_i(code_address_t'(code_addr_i)),
-        .code_data_i,
+        .code_i(code),
         .job_valid_i(job_valid[i]),
         .job_ready_o(job_ready[i]),
         .job_data_i(job_data),

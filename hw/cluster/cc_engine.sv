@@ -8,9 +8,7 @@ module cc_engine
     input logic clk_i,
     input logic rst_i,
 
-    input logic          code_write_i,
-    input code_address_t code_address_i,
-    input instruction_t  code_data_i,
+    input code_write_t code_i,
 
     input  logic  job_valid_i,
     output logic  job_ready_o,
@@ -46,8 +44,9 @@ module cc_engine
   contexts_t issue;
   service_t service[SERVICES], wipe;
   logic [SERVICES-1:0] served;
-  paths_t multiplier_wanted, multiplier_ready;
-  logic wipe_served, result_claimed, divider_ready, multiply, divide, writing;
+  paths_t multiplier_wanted;
+  units_t ready;
+  logic wipe_served, multiply, multiply_prime, divide, writing;
 
   // Results.
   retire_t retire;
@@ -76,9 +75,7 @@ module cc_engine
   cc_fetch u_fetch (
       .clk_i,
       .rst_i,
-      .code_write_i,
-      .code_address_i,
-      .code_data_i,
+      .code_i,
       .request_i(fetch_request),
       .fetch_i(fetch),
       .grant_o(fetch_grant),
@@ -129,10 +126,9 @@ module cc_engine
       .wipe_i(wipe),
       .wipe_served_o(wipe_served),
       .multiplier_wanted_o(multiplier_wanted),
-      .multiplier_ready_i(multiplier_ready),
-      .result_claimed_i(result_claimed),
-      .divider_ready_i(divider_ready),
+      .ready_i(ready),
       .multiply_o(multiply),
+      .multiply_prime_o(multiply_prime),
       .product_o(product),
       .divide_o(divide),
       .operation_o(operation)
@@ -141,14 +137,14 @@ module cc_engine
   cc_datapath u_datapath (
       .clk_i,
       .rst_i,
+      .code_i,
       .operation_i(operation),
       .multiply_i(multiply),
+      .multiply_prime_i(multiply_prime),
       .product_i(product),
       .divide_i(divide),
       .multiplier_wanted_i(multiplier_wanted),
-      .multiplier_ready_o(multiplier_ready),
-      .result_claimed_o(result_claimed),
-      .divider_ready_o(divider_ready),
+      .ready_o(ready),
       .divider_service_o(service[DIVIDER]),
       .divider_served_i(served[DIVIDER]),
       .operand_i(operand),

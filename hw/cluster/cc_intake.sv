@@ -37,7 +37,9 @@ module cc_intake
   slot_t slot_q;
   beat_index_t beat_q, last_beat_q;
   logic [7:0] operands_left_q;
-  logic [WORD_BEATS-1:0][BEAT_BITS-1:0] operand_q;
+  /* verilator lint_off UNUSEDSIGNAL */
+  logic [WORD_BEATS-1:0][BEAT_BITS-1:0] operand_q;  // the last beat may pass the end of a word
+  /* verilator lint_on UNUSEDSIGNAL */
   logic ready_q, asking_q, ended_q, accept, operand_complete;
 
   assign ready_o = ready_q;
@@ -122,7 +124,7 @@ module cc_intake
     end
   end
 
-  assign operand_o = operand_q;
+  assign operand_o = word_t'(operand_q);
 
   assign admission_o = '{
           open: state_q == CHECK ? owner_q : '0,

@@ -73,7 +73,7 @@ module cc_output
     if (served_i) asking_q <= 1'b0;
 
     if (state_q == IDLE) word_q <= '0;
-    else if (word_valid_i) word_q <= word_i;
+    else if (word_valid_i) word_q <= $bits(word_q)'(word_i);
 
     case (state_q)
       IDLE: begin

@@ -36,7 +36,7 @@ module cc_context
     input report_t     report_i,
     input reply_t      reply_i
 );
-  logic running, enable, entering, stop, head_valid, ready, multiplies;
+  logic running, enable, entering, stop, head_valid, ready, multiplies, takes_lane;
   logic holds, holds_q, commit_q, execute_q, offering_q;
   status_t flow_status;
   field_t field;
@@ -126,12 +126,13 @@ module cc_context
   always_comb begin
     all_conditions = $bits(all_conditions)'(conditions);
     all_conditions[COND_NOT_MZ] = !all_conditions[COND_MZ];
-    all_conditions[COND_NAMED] = field.path[NAMED];
+    all_conditions[COND_NAMED] = field.path[NAMED] || field.named_prime != '0;
     all_conditions[COND_ALWAYS] = 1'b1;
   end
 
   assign runner = entering ? BY_CONTEXT : head.decoded.runner;
   assign multiplies = runner == BY_MULTIPLIER || (runner == BY_SQUARER && !field.path[NAMED]);
+  assign takes_lane = HAS_PRIME && (runner == BY_TABLE || (runner == BY_ADDER && field.prime));
   assign holds = all_conditions[head.decoded.cond];
   assign ready = enable && head_valid && (head.decoded.needs & busy) == '0 && !commit_q &&
       !offering_q;
@@ -147,7 +148,9 @@ module cc_context
       offering_q <= ready && runner != BY_CONTEXT;
       request_o <= '{
           multiplier: ready && multiplies ? field.path : '0,
-          alu: ready && runner inside {BY_ALU, BY_SQUARER} && !multiplies,
+          prime_multiplier: ready && multiplies && field.prime,
+          alu: ready && runner inside {BY_ALU, BY_SQUARER, BY_ADDER} && !multiplies && !takes_lane,
+          lane: ready && takes_lane,
           divider: ready && runner == BY_DIVIDER
       };
     end
@@ -158,6 +161,8 @@ module cc_context
       if (head.decoded.selects && !holds) offer_q.read_a <= head.decoded.action.read_b;
       if (head.decoded.action.sink == TO_KEY_BIT) offer_q.value <= round;
       if (multiplies) {offer_q.alu, offer_q.sink} <= {ALU_NONE, TO_MULTIPLIER};
+      if (takes_lane) offer_q.alu <= ALU_NONE;
+      else if (HAS_PRIME && runner == BY_ADDER) offer_q.sink <= TO_SLOT;
     end
   end
 

@@ -6,11 +6,9 @@ package cc_control_pkg;
   import cc_isa_pkg::*;
 
   localparam int BEAT_BITS = 8 * BEAT_BYTES;
-  localparam int WORD_BEATS = WIDTH / BEAT_BITS;
+  localparam int WORD_BEATS = (WIDTH + BEAT_BITS - 1) / BEAT_BITS;
 
   typedef logic [BEAT_BITS-1:0] beat_t;
-  typedef logic [INSTRUCTION_BITS-1:0] instruction_t;
-  typedef logic [$clog2(CODE_WORDS)-1:0] code_address_t;
   typedef logic [COUNT_BITS-1:0] count_t;
   typedef logic [CONTEXTS-1:0] contexts_t;
 
@@ -37,8 +35,16 @@ package cc_control_pkg;
   localparam cond_t COND_NAMED = cond_t'(COND_COUNT + 1);
   localparam cond_t COND_ALWAYS = cond_t'(COND_COUNT + 2);
 
-  // Who runs an instruction. A named field's squares go to the ALU, and others to the multiplier.
-  typedef enum logic [2:0] {BY_CONTEXT, BY_ALU, BY_MULTIPLIER, BY_SQUARER, BY_DIVIDER} runner_e;
+  // Who runs an instruction.
+  typedef enum logic [2:0] {
+    BY_CONTEXT,
+    BY_ALU,
+    BY_MULTIPLIER,
+    BY_SQUARER,     // the ALU in a named binary field, else a multiplier
+    BY_DIVIDER,
+    BY_ADDER,       // the lane in a prime field, else the ALU
+    BY_TABLE
+  } runner_e;
 
   typedef enum logic [3:0] {
     FLOW_NEXT,
@@ -81,12 +87,8 @@ package cc_control_pkg;
     code_address_t last;
   } loop_t;
 
-  // One of these at most: the context's next instruction has all that it needs but an issue slot.
-  typedef struct packed {
-    paths_t multiplier;
-    logic   alu;
-    logic   divider;
-  } request_t;
+  // One unit at most: the context's next instruction has all that it needs but an issue slot.
+  typedef units_t request_t;
 
   // A `report_t` a cycle later, with its value decoded both ways.
   typedef struct packed {

@@ -54,6 +54,17 @@ module cc_decoder
       OP_DIV:                route = '{BY_DIVIDER, A_READ, B_READ, ALU_NONE, TO_DIVIDER};
       default:               route = '{BY_CONTEXT, A_ZERO, B_ZERO, ALU_NONE, TO_NOWHERE};
     endcase
+
+    if (HAS_PRIME) begin
+      case (op)
+        OP_ADD:  route = '{BY_ADDER, A_READ, B_READ, ALU_ADD, TO_ADDER};
+        OP_SUB:  route = '{BY_ADDER, A_READ, B_READ, ALU_ADD, TO_SUBTRACTER};
+        OP_XOR:  route = '{BY_ALU, A_READ, B_READ, ALU_ADD, TO_SLOT};
+        OP_SR4:  route = '{BY_ALU, A_READ, B_ZERO, ALU_WINDOW, TO_SLOT};
+        OP_LDT:  route = '{BY_TABLE, A_READ, B_ZERO, ALU_NONE, TO_TABLE};
+        default: ;
+      endcase
+    end
   end
 
   always_comb begin

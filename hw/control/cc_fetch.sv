@@ -2,13 +2,12 @@
 module cc_fetch
   import cc_config_pkg::*;
   import cc_control_pkg::*;
+  import cc_datapath_pkg::*;
 (
     input logic clk_i,
     input logic rst_i,
 
-    input logic          code_write_i,
-    input code_address_t code_address_i,
-    input instruction_t  code_data_i,
+    input code_write_t code_i,
 
     input  contexts_t request_i,
     input  fetch_t    fetch_i  [CONTEXTS],
@@ -45,9 +44,9 @@ module cc_fetch
       .ADDRESS_BITS($bits(code_address_t))
   ) u_code (
       .clk_i,
-      .write_i(code_write_i),
-      .write_address_i(code_address_i),
-      .write_data_i(code_data_i),
+      .write_i(code_i.valid),
+      .write_address_i(code_i.address),
+      .write_data_i(code_i.word),
       .read_address_i(fetch_q[0].address),
       .read_data_o(word)
   );

@@ -1,4 +1,4 @@
-// Gives out the one issue slot of each cycle. In falling priority: the multiplier's work, the
+// Gives out the one issue slot of each cycle. In falling priority: the multipliers' work, the
 // services, the contexts' other work, and wiping, which so never delays a job that is running.
 module cc_issue
   import cc_config_pkg::*;
@@ -20,25 +20,37 @@ module cc_issue
     output logic                    wipe_served_o,
 
     output paths_t     multiplier_wanted_o,
-    input  paths_t     multiplier_ready_i,
-    input  logic       result_claimed_i,
-    input  logic       divider_ready_i,
+    input  units_t     ready_i,
     output logic       multiply_o,
+    output logic       multiply_prime_o,
     output operation_t product_o,           // `operation_o` if it multiplies, but sooner
     output logic       divide_o,
     output operation_t operation_o
 );
-  contexts_t products, others, divisions, product_grant, other_grant;
-  logic taken;
+  // How long the lane may keep the result bus from the ALU and the services, as a power of two.
+  localparam int PATIENCE_BITS = 4;
+
+  contexts_t binary_products, prime_products, products, others, divisions;
+  contexts_t product_grant, other_grant;
+  logic [PATIENCE_BITS:0] waited_q;
+  logic multiplies, taken;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i || (ready_i.alu && !multiplies)) waited_q <= '0;
+    else if (!waited_q[PATIENCE_BITS]) waited_q <= waited_q + 1'b1;
+  end
 
   always_comb begin
     multiplier_wanted_o = '0;
     for (int i = 0; i < CONTEXTS; i++) begin
       multiplier_wanted_o |= request_i[i].multiplier;
-      products[i] = |(request_i[i].multiplier & multiplier_ready_i);
+      binary_products[i] = |(request_i[i].multiplier & ready_i.multiplier);
+      prime_products[i] = request_i[i].prime_multiplier && ready_i.prime_multiplier;
       divisions[i] = request_i[i].divider;
-      others[i] = request_i[i].alu || (request_i[i].divider && divider_ready_i);
+      others[i] = (ready_i.alu && (request_i[i].alu || (divisions[i] && ready_i.divider))) ||
+          (request_i[i].lane && ready_i.lane && !waited_q[PATIENCE_BITS]);
     end
+    products = binary_products | prime_products;
   end
 
   // Two arbiters side by side are faster than one behind a choice; they keep the same order.
@@ -62,17 +74,19 @@ module cc_issue
       .served_i (issue_o)
   );
 
-  assign multiply_o = |products;
-  assign divide_o   = |(issue_o & divisions);
+  assign multiplies = |products;
+  assign multiply_o = HAS_PRIME ? |(product_grant & binary_products) : multiplies;
+  assign multiply_prime_o = |(product_grant & prime_products);
+  assign divide_o = |(issue_o & divisions);
 
   always_comb begin
-    taken = multiply_o || result_claimed_i;
+    taken = multiplies;
     for (int i = 0; i < SERVICES; i++) begin
-      served_o[i] = service_i[i].valid && !taken;
-      taken |= service_i[i].valid;
+      served_o[i] = service_i[i].valid && ready_i.alu && !taken;
+      taken |= service_i[i].valid && ready_i.alu;
     end
     issue_o = product_grant | (taken ? '0 : other_grant);
-    wipe_served_o = wipe_i.valid && !taken && others == '0;
+    wipe_served_o = wipe_i.valid && ready_i.alu && !taken && others == '0;
   end
 
   always_comb begin

@@ -3,6 +3,7 @@
 module cc_legality
   import cc_config_pkg::*;
   import cc_control_pkg::*;
+  import cc_datapath_pkg::*;
   import cc_isa_pkg::*;
 (
     input  logic         clk_i,
@@ -28,13 +29,14 @@ module cc_legality
   assign words = op == OP_END ? sum_t'(word_i[COUNT_LSB+:COUNT_BITS]) : sum_t'(1);
 
   always_ff @(posedge clk_i) begin
-    fields_fit_q <= among(op, OPS_DEFINED) &&
+    fields_fit_q <= among(op, HAS_PRIME ? OPS_DEFINED : OPS_DEFINED & ~OPS_NEEDING_PRIME) &&
         fits(OPS_WITH_RA, int'(word_i[RA_LSB+:RA_BITS]) < REGISTERS) &&
         fits(OPS_WITH_RB, int'(word_i[RB_LSB+:RB_BITS]) < REGISTERS) &&
         fits(OPS_WITH_RD, int'(word_i[RD_LSB+:RD_BITS]) < REGISTERS) &&
         fits(OPS_WITH_FD, int'(word_i[FD_LSB+:FD_BITS]) < FD_COUNT) &&
         fits(OPS_WITH_COND, int'(word_i[COND_LSB+:COND_BITS]) < COND_COUNT) &&
         fits(OPS_WITH_TARGET, word_i[TARGET_LSB+:TARGET_BITS] >> $clog2(CODE_WORDS) == '0) &&
+        fits(OPS_WITH_ROW, !HAS_PRIME || word_i[ROW_LSB+:ROW_BITS] >> $bits(row_t) == '0) &&
         fits(OPS_WITH_ADDRESS, address >> NEAR_BITS == '0);
 
     // A sum and a comparison do not fit in one cycle.

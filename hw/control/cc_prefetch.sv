@@ -2,6 +2,7 @@
 // again, so a loop's rounds cost no cycles.
 module cc_prefetch
   import cc_control_pkg::*;
+  import cc_datapath_pkg::*;
 (
     input logic clk_i,
 

@@ -32,7 +32,7 @@ module cc_scoreboard
   endfunction
 
   resources_t taken, released;
-  logic retiring, bit_arrives, sets_flags;
+  logic retiring, bit_arrives, sets_flags, writes;
   logic zero_q, odd_q, shifted_q, key_q, key_changed_q;
 
   // Results come out of order, so the flags follow the register that the latest setter writes.
@@ -43,11 +43,12 @@ module cc_scoreboard
   assign retiring = retire_i.valid && retire_i.location.owner == context_t'(OWNER);
   assign bit_arrives = (bit_report_i.key || bit_report_i.shifted) &&
       bit_report_i.owner == context_t'(OWNER);
+  assign writes = decoded_i.action.sink inside {TO_SLOT, TO_MULTIPLIER, TO_DIVIDER} ||
+      (HAS_PRIME && decoded_i.action.sink inside {TO_ADDER, TO_SUBTRACTER, TO_TABLE});
   assign sets_flags = commit_i && decoded_i.sets_flags;
 
   always_comb begin
-    taken = resource(decoded_i.action.sink inside {TO_SLOT, TO_MULTIPLIER, TO_DIVIDER},
-                     decoded_i.action.write);
+    taken = resource(writes, decoded_i.action.write);
     taken.flags = decoded_i.sets_flags;
     taken.bits = decoded_i.action.sink == TO_KEY_BIT || decoded_i.action.alu == ALU_SHIFT;
 

@@ -11,7 +11,7 @@ module cc_alu
     input  word_t                   b_i,
     output word_t                   result_o
 );
-  logic add_q, and_q, shift_q;
+  logic add_q, and_q, shift_q, window_q;
   logic [NAMED_COUNT-1:0] square_q;
   word_t squares[NAMED_COUNT];
 
@@ -19,6 +19,7 @@ module cc_alu
     add_q    <= function_i == ALU_ADD;
     and_q    <= function_i == ALU_AND;
     shift_q  <= function_i == ALU_SHIFT;
+    window_q <= HAS_PRIME && function_i == ALU_WINDOW;
     square_q <= function_i == ALU_SQUARE ? named_i : '0;
   end
 
@@ -36,6 +37,7 @@ module cc_alu
 
   always_comb begin
     result_o = (add_q ? a_i ^ b_i : '0) | (and_q ? a_i & b_i : '0) | (shift_q ? a_i << 1 : '0);
+    result_o |= window_q ? a_i >> 4 : '0;
     for (int i = 0; i < NAMED_COUNT; i++) result_o |= square_q[i] ? squares[i] : '0;
   end
 endmodule

@@ -3,20 +3,20 @@ module cc_datapath
   import cc_datapath_pkg::*;
   import cc_isa_pkg::*;
 (
-    input logic clk_i,
-    input logic rst_i,
+    input logic        clk_i,
+    input logic        rst_i,
+    input code_write_t code_i,
 
     // At issue.
     input  operation_t operation_i,
     input  logic       multiply_i,          // the operation's sink, known sooner
+    input  logic       multiply_prime_i,    // likewise
     input  logic       divide_i,            // likewise
     /* verilator lint_off UNUSEDSIGNAL */
     input  operation_t product_i,           // the operation if it multiplies, known sooner
     /* verilator lint_on UNUSEDSIGNAL */
     input  paths_t     multiplier_wanted_i,
-    output paths_t     multiplier_ready_o,
-    output logic       result_claimed_o,    // only the multiplier may be issued to
-    output logic       divider_ready_o,
+    output units_t     ready_o,
     output service_t   divider_service_o,
     input  logic       divider_served_i,
 
@@ -38,14 +38,15 @@ module cc_datapath
   operation_t [3:0] stage_q;
   /* verilator lint_on UNUSEDSIGNAL */
   retire_t [3:1] write_q;
-  retire_t product_retire;
+  retire_t product_retire, lane_retire;
   location_t destination;
-  word_t a, b, result_q, alu_result, product, quotient;
-  logic load_fold_q, load_quotient_q, load_operands_q, load_modulus_q;
+  word_t a, b, result_q, alu_result, product, lane_result, quotient;
+  logic load_fold_q, load_quotient_q, load_prime_q, load_operands_q, load_modulus_q;
+  logic product_due, product_claims, lane_claims, lane_claimed, binary_working, prime_working;
 
   assign destination = '{owner: stage_q[0].owner, slot: stage_q[0].action.write};
 
-  assign retire_o = product_retire.valid ? product_retire : '{
+  assign retire_o = product_retire.valid ? product_retire : lane_retire.valid ? lane_retire : '{
           valid: stage_q[0].action.sink inside {TO_SLOT, TO_FIELD},
           location: destination
       };
@@ -75,15 +76,19 @@ module cc_datapath
   always_ff @(posedge clk_i) begin
     load_fold_q <= loads(FD_RF);
     load_quotient_q <= loads(FD_RQ);
+    load_prime_q <= loads(FD_RM);
     load_operands_q <= stage_q[1].action.sink == TO_DIVIDER;
     load_modulus_q <= stage_q[1].action.sink == TO_MODULUS;
     output_valid_o <= stage_q[1].action.sink == TO_OUTPUT;
 
-    result_q <= alu_result | product;
+    result_q <= alu_result | product | lane_result;
   end
 
   assign operand_taken_o = stage_q[0].action.b_source == B_OPERAND;
   assign output_o = b;
+  assign ready_o.alu = !product_claims && !lane_claims;
+  assign ready_o.lane = !lane_claimed;
+  assign multiplier_working_o = binary_working || prime_working;
 
   cc_alu u_alu (
       .clk_i,
@@ -98,7 +103,7 @@ module cc_datapath
       .clk_i,
       .rst_i,
       .wanted_i(multiplier_wanted_i),
-      .ready_o(multiplier_ready_o),
+      .ready_o(ready_o.multiplier),
       .start_i(multiply_i),
       .field_i(product_i.field),
       .destination_i({product_i.owner, product_i.action.write}),
@@ -107,16 +112,45 @@ module cc_datapath
       .load_fold_i(load_fold_q),
       .load_quotient_i(load_quotient_q),
       .constant_owner_i(stage_q[2].owner),
-      .claim_o(result_claimed_o),
+      .due_o(product_due),
+      .claim_o(product_claims),
       .retire_o(product_retire),
       .result_o(product),
-      .working_o(multiplier_working_o)
+      .working_o(binary_working)
   );
+
+  if (HAS_PRIME) begin : g_prime
+    cc_prime_units u_units (
+        .clk_i,
+        .rst_i,
+        .code_i,
+        .multiplier_ready_o(ready_o.prime_multiplier),
+        .multiply_i(multiply_prime_i),
+        .binary_due_i(product_due),
+        .lane_claimed_o(lane_claimed),
+        .operation_i(stage_q[0]),
+        .a_i(a),
+        .b_i(b),
+        .load_modulus_i(load_prime_q),
+        .load_quotient_i(load_quotient_q),
+        .constant_owner_i(stage_q[2].owner),
+        .claim_o(lane_claims),
+        .retire_o(lane_retire),
+        .result_o(lane_result),
+        .working_o(prime_working)
+    );
+  end else begin : g_no_prime
+    logic unused;
+
+    assign unused = ^{code_i, multiply_prime_i, product_due, load_prime_q};
+    assign {ready_o.prime_multiplier, lane_claimed, lane_claims, prime_working} = '0;
+    assign {lane_retire, lane_result} = '0;
+  end
 
   cc_divider u_divider (
       .clk_i,
       .rst_i,
-      .ready_o(divider_ready_o),
+      .ready_o(ready_o.divider),
       .start_i(divide_i),
       .field_i(stage_q[0].field),
       .destination_i(destination),
@@ -143,6 +177,6 @@ module cc_datapath
 `ifndef SYNTHESIS
   // Two results on the bus at once would mix two jobs' secrets.
   assert property (@(posedge clk_i) disable iff (rst_i)
-      product_retire.valid |-> stage_q[0].action.alu == ALU_NONE);
+      $onehot0({product_retire.valid, lane_retire.valid, stage_q[0].action.alu != ALU_NONE}));
 `endif
 endmodule

@@ -7,6 +7,8 @@
 //   stage 3  the ALU's result is on the result bus, and is written at the end of the cycle;
 //            an operation that is then at stage 0 has it forwarded
 //   stage 4  flags, loop counts and field words reach the context
+//
+// A prime field's sums and a table's rows take two stages more; see cc_prime_units.
 package cc_datapath_pkg;
   import cc_abi_pkg::*;
   import cc_config_pkg::*;
@@ -17,6 +19,11 @@ package cc_datapath_pkg;
   endfunction
 
   localparam int DIGITS = WIDTH / DIGIT_BITS;
+  localparam logic HAS_PRIME = UNIT_MASK[5'(UNIT_PRIME)];
+
+  function automatic logic has_named_field(int place);
+    return 1'(NAMED_FIELD_MASK >> place);
+  endfunction
 
   // A context's slots in the register file: registers, then field registers, then data memory.
   localparam int FIELD_BASE = REGISTERS;
@@ -30,10 +37,14 @@ package cc_datapath_pkg;
   typedef logic [$clog2(WIDTH)-1:0] degree_t;
   typedef logic [index_bits(CONTEXTS)-1:0] context_t;
   typedef logic [$clog2(SLOTS)-1:0] slot_t;
-  typedef logic [PATH_COUNT-1:0] paths_t;
+  typedef logic [$clog2(CODE_WORDS)-1:0] code_address_t;
+  typedef logic [$clog2(CODE_WORDS/ROW_WORDS)-1:0] row_t;
+  typedef logic [INSTRUCTION_BITS-1:0] instruction_t;
 
   localparam int NAMED = int'(PATH_NAMED);
   localparam int DENSE = int'(PATH_DENSE);
+
+  typedef logic [DENSE:NAMED] paths_t;  // of the binary multiplier
 
   function automatic slot_t field_slot(fd_t register);
     return slot_t'(FIELD_BASE + int'(register));
@@ -48,10 +59,18 @@ package cc_datapath_pkg;
     slot_t    slot;
   } location_t;
 
+  typedef struct packed {
+    logic          valid;
+    code_address_t address;
+    instruction_t  word;
+  } code_write_t;
+
   // A decoded field word.
   typedef struct packed {
-    paths_t                 path;       // one-hot
-    logic [NAMED_COUNT-1:0] named;      // one-hot on the named path, else zero
+    paths_t                 path;         // one-hot in a binary field, else zero
+    logic [NAMED_COUNT-1:0] named;        // one-hot on the named path, else zero
+    logic                   prime;
+    named_primes_t          named_prime;  // likewise
     digit_index_t           top_digit;
     degree_t                degree;
   } field_t;
@@ -60,7 +79,7 @@ package cc_datapath_pkg;
   typedef enum logic [2:0] {B_ZERO, B_READ, B_OPERAND, B_QUOTIENT, B_VALUE} b_source_e;
 
   // A move is an addition to zero.
-  typedef enum logic [2:0] {ALU_NONE, ALU_ADD, ALU_AND, ALU_SHIFT, ALU_SQUARE} alu_e;
+  typedef enum logic [2:0] {ALU_NONE, ALU_ADD, ALU_AND, ALU_SHIFT, ALU_SQUARE, ALU_WINDOW} alu_e;
 
   typedef enum logic [3:0] {
     TO_NOWHERE,
@@ -71,7 +90,10 @@ package cc_datapath_pkg;
     TO_MULTIPLIER,
     TO_DIVIDER,
     TO_MODULUS,     // bus B, to the divider
-    TO_OUTPUT       // bus B, to the result record
+    TO_OUTPUT,      // bus B, to the result record
+    TO_ADDER,       // of the prime fields
+    TO_SUBTRACTER,  // the same unit
+    TO_TABLE        // bus A is the index, and `value` the first row
   } sink_e;
 
   typedef struct packed {
@@ -91,6 +113,15 @@ package cc_datapath_pkg;
     field_t   field;
     action_t  action;
   } operation_t;
+
+  // The units that can take an operation in this cycle.
+  typedef struct packed {
+    paths_t multiplier;
+    logic   prime_multiplier;
+    logic   alu;               // or rather the result bus after it, which the services need too
+    logic   lane;
+    logic   divider;
+  } units_t;
 
   // A unit that is not a context asks for an issue slot.
   typedef struct packed {

@@ -33,16 +33,18 @@ module cc_divider
   typedef enum logic [1:0] {IDLE, FETCHING, STEPPING, STORING} state_e;
 
   state_e state_q;
-  logic asking_q, stepping_q, clear_q, more;
+  logic asking_q, stepping_q, clear_q, prime_q, more, binary_more, prime_more;
+  word_t binary_quotient, prime_quotient;
   location_t destination_q;
   degree_t degree_q, operand_degree_q;
   count_t steps_left_q, delta_q;
 
-  assign more = stepping_q && steps_left_q != count_t'(1);
+  assign binary_more = stepping_q && steps_left_q != count_t'(1);
+  assign more = binary_more || prime_more;
 
   always_ff @(posedge clk_i) begin
     if (served_i) asking_q <= 1'b0;
-    stepping_q <= load_modulus_i || more;
+    stepping_q <= (load_modulus_i && !prime_q) || binary_more;
     clear_q <= quotient_taken_i || rst_i;
     ready_o <= ready_o ? !start_i : quotient_taken_i;
 
@@ -50,6 +52,7 @@ module cc_divider
       IDLE: begin
         destination_q <= destination_i;
         degree_q <= field_i.degree;
+        prime_q <= field_i.prime;
         // The generic paths leave values reduced to whole digits only.
         operand_degree_q <= field_i.path[NAMED] ? field_i.degree - 1'b1 :
             {field_i.top_digit, {$clog2(DIGIT_BITS) {1'b1}}};
@@ -98,15 +101,34 @@ module cc_divider
   cc_divider_steps u_steps (
       .clk_i,
       .load_operands_i,
-      .load_modulus_i,
+      .load_modulus_i(load_modulus_i && !prime_q),
       .step_i(stepping_q),
-      .more_i(more),
+      .more_i(binary_more),
       .clear_i(clear_q),
       .delta_i(delta_q),
       .a_i,
       .b_i,
-      .quotient_o
+      .quotient_o(binary_quotient)
   );
+
+  if (HAS_PRIME) begin : g_prime
+    cc_prime_divider_steps u_steps (
+        .clk_i,
+        .load_operands_i(load_operands_i && prime_q),
+        .load_modulus_i(load_modulus_i && prime_q),
+        .clear_i(clear_q),
+        .degree_i(degree_q),
+        .a_i,
+        .b_i,
+        .more_o(prime_more),
+        .quotient_o(prime_quotient)
+    );
+  end else begin : g_no_prime
+    assign {prime_more, prime_quotient} = '0;
+  end
+
+  // The steps that did not run hold zero.
+  assign quotient_o = binary_quotient | prime_quotient;
 
 `ifndef SYNTHESIS
   assert property (@(posedge clk_i) disable iff (rst_i) start_i |-> ready_o);

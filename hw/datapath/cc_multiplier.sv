@@ -24,6 +24,7 @@ module cc_multiplier
     input context_t constant_owner_i,
 
     // A result takes the place of an ALU operation: at its issue, stage 0 and stage 2.
+    output logic    due_o,     // two cycles before the claim
     output logic    claim_o,
     output retire_t retire_o,
     output word_t   result_o,
@@ -89,6 +90,7 @@ module cc_multiplier
       .result_o
   );
 
+  assign due_o     = pass_q[1].last;
   assign claim_o   = pass_q[3].last;
   assign retire_o  = '{valid: pass_q[4].last, location: pass_q[4].product.destination};
   assign working_o = pass_q[1].product.busy;

@@ -133,7 +133,7 @@ bind cc_engine cc_probe u_probe (
     .result_i(u_datapath.result_q),
     .bit_report_i(u_datapath.bit_report_o),
     .report_i(u_datapath.report_o),
-    .result_claimed_i(u_datapath.result_claimed_o),
+    .result_claimed_i(!ready.alu),
     .multiplier_working_i(u_datapath.multiplier_working_o),
-    .divider_ready_i(u_datapath.divider_ready_o)
+    .divider_ready_i(ready.divider)
 );

@@ -1,6 +1,7 @@
 // The cluster between registers, so that place and route times every path and needs four pins.
 module cc_timing_harness
   import cc_control_pkg::*;
+  import cc_datapath_pkg::*;
   import cc_isa_pkg::*;
 (
     input  logic clk_i,

@@ -27,6 +27,27 @@ def _constants(name: str, bits: int, values: Mapping[str, int]) -> Iterable[str]
     yield f"localparam int {name.upper()}_COUNT = {len(values)};"
 
 
+def _named_primes() -> Iterable[str]:
+    primes = ABI.named_primes.values()
+    bits = max(max(prime.plus) for prime in primes) + 1
+
+    def terms(exponents: list[int]) -> str:
+        return f"{bits}'h{sum(1 << exponent for exponent in exponents):x}"
+
+    yield f"localparam int NAMED_PRIME_COUNT = {len(primes)};"
+    yield f"typedef logic [{bits - 1}:0] prime_terms_t;"
+    yield "typedef logic [NAMED_PRIME_COUNT-1:0] named_primes_t;"
+    for kind, name, values in (
+        ("int", "BIT", (str(prime.bit) for prime in primes)),
+        ("int", "DEGREE", (str(prime.degree) for prime in primes)),
+        ("prime_terms_t", "PLUS", (terms(prime.plus) for prime in primes)),
+        ("prime_terms_t", "MINUS", (terms(prime.minus) for prime in primes)),
+    ):
+        yield f"localparam {kind} NAMED_PRIME_{name}[NAMED_PRIME_COUNT] = '{{{', '.join(values)}}};"
+    montgomery = sum(prime.montgomery << i for i, prime in enumerate(primes))
+    yield f"localparam named_primes_t NAMED_PRIME_MONTGOMERY = {len(primes)}'d{montgomery};"
+
+
 def abi_package() -> str:
     lines = [f"localparam int {name.upper()} = {c.value};" for name, c in ABI.constants.items()]
     for name, enum in ABI.enums.items():
@@ -38,6 +59,7 @@ def abi_package() -> str:
             for m in reversed(struct.members)
         )
         lines.append(f"typedef struct packed {{\n{members}}} {name}_t;")
+    lines += _named_primes()
     return _package("cc_abi_pkg", "abi.toml", lines)
 
 
@@ -45,6 +67,7 @@ def isa_package() -> str:
     lines = [
         f"localparam int INSTRUCTION_BITS = {ISA.word_bits};",
         f"localparam int CALL_DEPTH = {ISA.call_depth};",
+        f"localparam int ROW_WORDS = {ISA.row_words};",
     ]
     for name, field in ISA.fields.items():
         lines.append(f"localparam int {name.upper()}_LSB = {field.lsb};")
@@ -62,6 +85,7 @@ def isa_package() -> str:
 
     instructions = ISA.instructions.values()
     opcode_set("OPS_DEFINED", opcodes.values())
+    opcode_set("OPS_NEEDING_PRIME", (i.opcode for i in instructions if i.unit == "prime"))
     for name, field in ISA.fields.items():
         users = (i.opcode for i in instructions if field in i.operands + i.implicit)
         opcode_set(f"OPS_WITH_{name.upper()}", users)
