@@ -1,11 +1,16 @@
 #!/bin/sh
-# Usage: packages.sh PYTHON [pcie]
-# Installs the missing system packages on Debian 12. Elsewhere it lists them, and fails.
-# With `pcie`, that includes what it takes to build the kernel module and to run it in QEMU.
+# Usage: packages.sh [--check] PYTHON [GROUP...]
+# Installs the missing system packages on Debian 12. Elsewhere, or with --check, it lists them and
+# fails. Each GROUP adds those of its function for_GROUP to what the products need.
 set -eu
 
+only_check=false
+if [ "$1" = --check ]; then
+    only_check=true
+    shift
+fi
 python=$1
-extra=${2-}
+shift
 PATH=$PATH:/usr/sbin:/sbin
 
 has() {
@@ -33,18 +38,25 @@ unless() {
     "$@" >/dev/null 2>&1 || printf ' %s' "$package"
 }
 
-missing_packages() {
+for_products() {
+    unless make has make
     unless gcc has "${CC:-cc}"
     unless g++ has "${CXX:-g++}"
     unless pkg-config has pkg-config
     unless libssl-dev pkg-config --atleast-version=3.0 libcrypto libssl
-    unless openssl has openssl
     unless verilator has verilator
+}
+
+for_checkout() {
+    unless openssl has openssl
+    unless curl has curl
     unless clang-format has clang-format
     unless nginx-light has nginx
     unless python3-venv python_has ensurepip
     unless python3-dev python_has "os, sysconfig; os.stat(sysconfig.get_path('include') + '/Python.h')"
-    [ "$extra" = pcie ] || return 0
+}
+
+for_pcie() {
     unless qemu-system-x86 has qemu-system-x86_64
     unless busybox-static has_static_busybox
     unless pciutils has lspci
@@ -53,6 +65,21 @@ missing_packages() {
     unless sparse has sparse
     unless perl perl -MTerm::ANSIColor -MEncode -e 1
     unless xz-utils has xz
+}
+
+for_deb() {
+    unless debhelper has dh
+    unless dh-dkms has dh_dkms
+}
+
+for_servers() {
+    unless apache2-bin has apache2
+    unless haproxy has haproxy
+}
+
+for_long_tests() {
+    unless chromium-headless-shell has chromium-headless-shell
+    unless git has git
 }
 
 is_debian_12() {
@@ -69,18 +96,20 @@ install_packages() {
         apt-get install --quiet --yes --no-install-recommends "$@"
 }
 
-# Debian starts a new nginx on port 80, now and at every boot. Only the program is wanted here.
-retire_system_nginx() {
-    has nginx >/dev/null || return 0
-    echo "Stopping and disabling the nginx service that the package set up" >&2
-    as_root service nginx stop
-    as_root update-rc.d nginx disable
+# Debian starts a new server, now and at every boot. Only the programs are wanted here.
+retire_new_services() {
+    for service in nginx haproxy; do
+        case $missing in *" $service"*) has "$service" >/dev/null || continue ;; *) continue ;; esac
+        echo "Stopping and disabling the $service service that the package set up" >&2
+        as_root service "$service" stop
+        as_root update-rc.d "$service" disable
+    done
 }
 
-missing=$(missing_packages)
+missing=$(for group in products "$@"; do "for_$group"; done)
 [ -n "$missing" ] || exit 0
 
-if ! is_debian_12; then
+if $only_check || ! is_debian_12; then
     echo "Please install these packages (by their Debian names):$missing" >&2
     exit 1
 fi
@@ -91,6 +120,6 @@ fi
 
 echo "Installing with apt-get:$missing" >&2
 trap 'exit 1' HUP INT TERM
-case $missing in *nginx*) trap retire_system_nginx EXIT ;; esac
+trap retire_new_services EXIT
 # shellcheck disable=SC2086 # one word for each package
 install_packages $missing

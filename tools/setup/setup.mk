@@ -8,14 +8,25 @@ TIMING_TOOLS := $(VENV)/timing-tools.stamp
 SYSTEM_PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 PIP_INSTALL := $(PYTHON) -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: setup setup-pcie
+INSTALL_PACKAGES := sh tools/setup/packages.sh $(SYSTEM_PYTHON) checkout
+
+.PHONY: setup setup-pcie setup-deb setup-test setup-test-long
 setup: ## Install the missing system packages, and make .venv
-	@sh tools/setup/packages.sh $(SYSTEM_PYTHON)
+	@$(INSTALL_PACKAGES)
 	@$(MAKE) --silent $(PYTHON_TOOLS)
 
 setup-pcie: ## The same, with QEMU, LiteX and what builds the kernel module
-	@sh tools/setup/packages.sh $(SYSTEM_PYTHON) pcie
+	@$(INSTALL_PACKAGES) pcie
 	@$(MAKE) --silent $(SOC_TOOLS)
+
+setup-deb: setup
+	@$(INSTALL_PACKAGES) deb
+
+setup-test: setup-pcie
+	@$(INSTALL_PACKAGES) deb servers
+
+setup-test-long: setup-test
+	@$(INSTALL_PACKAGES) long_tests
 
 $(PYTHON_TOOLS): tools/setup/requirements.txt pyproject.toml
 	@echo "Installing the Python tools into $(VENV)"

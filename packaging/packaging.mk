@@ -1,0 +1,60 @@
+# The wheel and the Debian packages, from what `make` has built. docs/operating.md describes them.
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+DIST := $(BUILD)/dist
+WHEEL := $(DIST)/curvecard-$(VERSION)-py3-none-linux_$(shell uname -m).whl
+DEBS := $(BUILD)/deb/stamp
+
+TEST_PRODUCTS += $(WHEEL) $(DEBS)
+
+.PHONY: wheel deb wheel-products
+
+wheel: setup ## Build the Python package, with the virtual cards, into build/dist
+	@+$(MAKE_AFTER_SETUP) $(WHEEL)
+
+deb: setup-deb ## Build the Debian packages into build/dist
+	@+$(MAKE_AFTER_SETUP) $(DEBS)
+
+# The wheel. It holds these under curvecard/products, laid out as they are under $(BUILD).
+
+CURVECARD_CONFIGS ?= $(CARD_CONFIGS)
+WHEEL_CONFIGS := $(CURVECARD_CONFIGS:%=hw/configs/%.toml)
+WHEEL_PRODUCTS := $(LIBCURVECARD_SO).0 $(PROVIDER) $(GENERATED_MICROCODE) \
+	$(CURVECARD_CONFIGS:%=$(IMAGES)/%.img) $(CURVECARD_CONFIGS:%=$(CARDS)/%/curvecard-virtual) \
+	$(CURVECARD_CONFIGS:%=$(TRACERS)/%/curvecard-trace)
+WHEEL_SOURCES := setup.py pyproject.toml README.md \
+	$(shell find assembler cli driver/abi -type f -not -name '*.pyc')
+
+# For setup.py, which names the DESTINATION.
+wheel-products: $(WHEEL_CONFIGS) $(WHEEL_PRODUCTS)
+	install -D -m 644 -t '$(DESTINATION)/configs' $(WHEEL_CONFIGS)
+	cd $(BUILD) && cp --parents -t '$(DESTINATION)' $(WHEEL_PRODUCTS:$(BUILD)/%=%)
+
+$(WHEEL): $(WHEEL_CONFIGS) $(WHEEL_PRODUCTS) $(WHEEL_SOURCES) | $(PYTHON_TOOLS)
+	MAKEFLAGS= $(PYTHON) -m pip wheel --quiet --disable-pip-version-check --no-deps \
+		--no-build-isolation --wheel-dir $(@D) .
+
+# The Debian packages. debian/*.install share out the files that are gathered in $(STAGE).
+
+STAGE := $(BUILD)/deb/curvecard
+PACKAGING := $(wildcard packaging/*.* packaging/debian/*)
+PUBLIC_HEADERS := driver/lib/include/curvecard.h $(GEN)/curvecard_abi.h
+MULTIARCH = $(shell dpkg-architecture --query DEB_HOST_MULTIARCH)
+SOURCE_DATE = $(shell git log -1 --format=%cD 2>/dev/null || date --rfc-email)
+FILL_IN = sed 's/@VERSION@/$(VERSION)/; s/@MULTIARCH@/$(MULTIARCH)/; s/@DATE@/$(SOURCE_DATE)/'
+
+$(DEBS): $(WHEEL) $(PUBLIC_HEADERS) $(MODULE_SOURCES) driver/kernel/60-curvecard.rules $(PACKAGING) \
+		docs/operating.md $(wildcard examples/servers/*)
+	rm -rf $(@D)
+	install -D -m 644 -t $(STAGE)/include $(PUBLIC_HEADERS)
+	install -D -m 644 -t $(STAGE)/module $(MODULE_SOURCES)
+	cp -r packaging/debian packaging/openssl.cnf packaging/systemd.conf packaging/launch.py \
+		$(LIBCURVECARD_SO).0 $(PROVIDER) driver/kernel/60-curvecard.rules docs examples/servers $(STAGE)
+	$(PYTHON) -m zipfile --extract $(WHEEL) $(STAGE)/python
+	$(FILL_IN) packaging/curvecard.pc.in >$(STAGE)/curvecard.pc
+	$(FILL_IN) packaging/changelog.in >$(STAGE)/debian/changelog
+	cp LICENSE $(STAGE)/debian/copyright
+	cd $(STAGE) && MAKEFLAGS= dpkg-buildpackage --build=binary --no-sign --no-pre-clean \
+		--no-check-builddeps >../log 2>&1 || { cat ../log >&2; exit 1; }
+	rm -f $(DIST)/*.deb && mv $(@D)/*.deb $(DIST)
+	@touch $@
