@@ -33,6 +33,18 @@ def card(pytestconfig):
             yield shared
 
 
+@pytest.fixture(scope="session")
+def dual_card():
+    with virtual_card("dual") as shared:
+        yield shared
+
+
+@pytest.fixture(scope="session")
+def wide_card():
+    with virtual_card("wide") as shared:
+        yield shared
+
+
 @pytest.fixture
 def start_card():
     """Starts fresh cards, from the arguments of `virtual_card`, that last as long as the test."""

@@ -1,5 +1,7 @@
 """Each mistake gets one error, at its place, that names the cause."""
 
+from dataclasses import replace
+
 import pytest
 
 from curvecard_asm import AssemblyError, assemble

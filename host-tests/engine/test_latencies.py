@@ -8,7 +8,9 @@ from curvecard_asm import encode
 from curvecard_asm.image import write_image
 from curvecard_asm.isa import ISA
 from support import records
+from support.configs import CONFIGS, PRIME_CONFIGS
 from support.fields import NAMED, random_field
+from support.prime_fields import PrimeField, named_primes, random_prime
 from support.replay import replay
 
 FIELDS = [
@@ -16,7 +18,13 @@ FIELDS = [
     *(random_field(random.Random(m), "sparse", m) for m in (113, 163, 255)),
     *(random_field(random.Random(m), "dense", m) for m in (17, 233)),
 ]
-PASSES = {"named": 1, "sparse": 6, "dense": 9}
+PRIME_FIELDS = [
+    pytest.param(name, field, id=f"{name}-{field.path}{field.degree}")
+    for name, config in PRIME_CONFIGS.items()
+    for field in named_primes(config)
+    + [PrimeField(random_prime(random.Random(bits), bits)) for bits in (112, config.width)]
+]
+PASSES = {"named": 1, "sparse": 6, "dense": 9, "named_prime": 1, "prime": 3}
 EQ, KB = (ISA.conditions[name].value for name in ("EQ", "KB"))
 
 
@@ -24,17 +32,23 @@ EQ, KB = (ISA.conditions[name].value for name in ("EQ", "KB"))
 def period(tmp_path):
     """Cycles for each repeat of a list of instructions, or of a function from address to one."""
 
-    def cycles(body, field, repeats):
+    def cycles(body, field, config, repeats):
         words = [encode("ENTRY", count=0, target=1)]
         for _ in range(repeats):
             words += body(len(words)) if callable(body) else body
         image = tmp_path / "chain.img"
         image.write_bytes(write_image([*words, encode("END", count=0, address=0)]))
-        (result,) = replay([records.job(0, field.word, field.constants)], "paper", image).results
+        beats = records.beats_for(CONFIGS[config].width)
+        job = records.job(0, field.word, field.constants, beats=beats)
+        (result,) = replay([job], config, image).results
         assert result.status == "ok"
         return result.cycles
 
-    return lambda body, field=NAMED[0]: (cycles(body, field, 20) - cycles(body, field, 10)) / 10
+    def period(body, field=NAMED[0], config="paper", repeats=10):
+        longer, shorter = (cycles(body, field, config, times * repeats) for times in (2, 1))
+        return (longer - shorter) / repeats
+
+    return period
 
 
 def test_independent_instructions(period):
@@ -63,3 +77,18 @@ def test_flags(period):
 def test_branches(period):
     assert period(lambda address: [encode("JMP", target=address + 1)]) == 10
     assert period(lambda address: [encode("BEQ", target=address + 1)]) == 2
+
+
+@pytest.mark.parametrize("config", PRIME_CONFIGS)
+def test_the_prime_units_other_instructions(period, config):
+    field = named_primes(CONFIGS[config])[0]
+    for name, latency in {"ADD": 5, "SUB": 5, "LDT": 5, "XOR": 3, "SR4": 3}.items():
+        assert period([encode(name, ra=0, rd=0)], field, config) == latency, name
+    for name in "ADD", "SUB":
+        assert period([encode(name, ra=0, rd=0)], NAMED[0], config) == 3, name
+
+
+@pytest.mark.parametrize(("config", "field"), PRIME_FIELDS)
+def test_prime_multiplier_and_divider(period, config, field):
+    for name in "MUL", "SQR":
+        assert period([encode(name)], field, config) == PASSES[field.path] * field.digits + 10

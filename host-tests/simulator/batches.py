@@ -2,29 +2,20 @@
 
 import random
 from dataclasses import dataclass, field
-from functools import cache
+from itertools import zip_longest
 
 from curvecard_abi import Config
 from curvecard_asm import encode
 from curvecard_asm.image import write_image
 from curvecard_asm.simulator import MeaninglessError, Simulator
+from simulator.field_pool import fields_by_path
 from simulator.layout import dump_routine
 from simulator.programs import Program
-from support.fields import DIGIT, NAMED, random_field
 from support.operands import record_of
+from support.records import beats_for
 from support.replay import replay
 
-TABLE_WORDS = 12
-
-
-@cache
-def fields_by_path(seed):
-    """Every count of digits, with degrees at both of its ends and between them."""
-    rng = random.Random(seed)
-    degrees = [2, 64, 65, 128, 129, 192, 193, 255]
-    degrees += (rng.randrange(low + 16, low + DIGIT) for low in range(0, 256, DIGIT))
-    sparse = [random_field(rng, "sparse", m) for m in degrees if m >= DIGIT + 16]
-    return NAMED, sparse, [random_field(rng, "dense", m) for m in degrees]
+ENTRIES = 12
 
 
 @dataclass
@@ -43,7 +34,8 @@ class Batch:
         """Runs the jobs on the RTL, `gap` cycles apart. A seed adds back-pressure."""
         image = folder / "batch.img"
         image.write_bytes(write_image(self.words))
-        events = ((tag * gap, record_of(job, tag)) for tag, job in enumerate(self.jobs))
+        beats = beats_for(self.config.width)
+        events = ((tag * gap, record_of(job, tag, beats)) for tag, job in enumerate(self.jobs))
         results = replay(events, self.config.name, image, seed).results
         assert sorted(result.tag for result in results) == [*range(len(self.jobs))]
         return [
@@ -64,29 +56,39 @@ def _difference(result, outcome):
     return None
 
 
-def random_batch(config, seed, jobs_each=1, runaway=False):
-    """Fills code memory with programs. The first is a runaway, if one is wanted."""
+def random_batch(config, seed, runaway=False):
+    """Spreads programs over code memory. The first is a runaway, if one is wanted."""
     rng = random.Random(f"{config.name} {seed}")
-    by_path = fields_by_path(seed // 500)
-    batch = Batch(config, [0] * TABLE_WORDS + dump_routine(rng, config))
-    number = 0
-    while number < TABLE_WORDS and len(batch.words) < config.code_words - 50:
-        start, endless = len(batch.words), runaway and number == 0
-        fields = [rng.choice(rng.choice(by_path)) for _ in range(3)]
-        program = Program(rng, config, fields, start, TABLE_WORDS, endless)
+    pool = fields_by_path(config.name, seed // 500)
+    deck = [field for turn in zip_longest(*pool.values()) for field in turn if field]
+    words, jobs = [0] * ENTRIES + dump_routine(rng, config), []
+    for number in range(ENTRIES):
+        # Programs take turns to start in each field, and go on to any path.
+        fields = [deck[(seed * ENTRIES + number) % len(deck)]]
+        fields += (rng.choice(rng.choice([*pool.values()])) for _ in range(2))
+        if endless := runaway and number == 0:
+            # Divisions tire the watchdog, and take the fewest cycles in the smallest field.
+            fields = pool["dense"][:1] * 3
+        words += _table_words(rng, config)
+        program = Program(rng, config, fields, len(words), ENTRIES, endless)
         if program.here > config.code_words:
             break
-        jobs = [program.job(number) for _ in range(1 if endless else jobs_each)]
-        batch.words[number] = encode("ENTRY", count=len(jobs[0].inputs), target=start)
-        batch.words += program.words
+        jobs.append(program.job(number))
+        words[number] = encode("ENTRY", count=len(jobs[-1].inputs), target=len(words))
+        words += program.words
+    batch = Batch(config, (words + _table_words(rng, config))[: config.code_words])
+    for job in rng.sample(jobs, len(jobs)):
         try:
-            batch.add(*jobs)
-            number += 1
+            batch.add(job)
         except MeaninglessError as error:
             # In a tiny field, a divisor is often a multiple of M. Nothing else is left to chance.
             assert "divisor" in error.cause.reason
-            batch.words[number] = 0
-            del batch.words[start:]
-    pairs = rng.sample([*zip(batch.jobs, batch.expected, strict=True)], len(batch.jobs))
-    batch.jobs, batch.expected = map(list, zip(*pairs, strict=True))
     return batch
+
+
+def _table_words(rng, config):
+    """Something for `LDT` to find between the programs; at times it fills code memory."""
+    if "prime" not in config.units:
+        return []
+    count = rng.randrange(config.code_words // 7)
+    return [rng.choice([0xFFFF_FFFF, rng.getrandbits(32)]) for _ in range(count)]

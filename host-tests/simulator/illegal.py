@@ -6,9 +6,14 @@ from curvecard_asm.isa import ISA
 from support import records
 
 OPCODE = ISA.fields["opcode"]
-UNKNOWN_OPCODES = sorted(
-    {*range(OPCODE.maximum + 1)} - {i.opcode for i in ISA.instructions.values()}
-)
+
+
+def instructions_of(config):
+    return [i for i in ISA.instructions.values() if i.unit in (None, *config.units)]
+
+
+def unknown_opcodes(config):
+    return sorted({*range(OPCODE.maximum + 1)} - {i.opcode for i in instructions_of(config)})
 
 
 def out_of_range(config):
@@ -19,11 +24,12 @@ def out_of_range(config):
         "condition": len(ISA.conditions),
         "data_address": config.data_words,
         "code_address": config.code_words,
+        "table_row": config.code_words // ISA.row_words,
     }
     return [
         # An END without outputs may point just past the last word.
         (instruction.name, field, limits[field.kind] + (instruction.name == "END"))
-        for instruction in ISA.instructions.values()
+        for instruction in instructions_of(config)
         for field in instruction.operands + instruction.implicit
         if limits.get(field.kind, field.maximum + 1) <= field.maximum
     ]
@@ -36,7 +42,7 @@ def illegal_word(rng, config, target):
         [
             encode(name, **{field.name: least}),
             encode(name, **{field.name: rng.randint(least, field.maximum)}),
-            rng.choice(UNKNOWN_OPCODES) << OPCODE.lsb | rng.getrandbits(OPCODE.lsb),
+            rng.choice(unknown_opcodes(config)) << OPCODE.lsb | rng.getrandbits(OPCODE.lsb),
             encode("END", address=config.data_words - 1, count=2),
             encode("ENTRY", target=target),
             encode("RET"),
@@ -44,17 +50,18 @@ def illegal_word(rng, config, target):
     )
 
 
-def bad_field_word(rng, config):
-    no_path = rng.randrange(len(ABI.enums["path"].values), 16) << ABI["field_degree_bits"]
-    return rng.choice(
-        [
-            records.field_word(rng.randrange(config.width, 1000), "dense"),
-            records.field_word(config.width, "sparse"),
-            records.field_word(0, "dense"),
-            records.field_word(rng.randrange(1, 163), "named"),
-            no_path | 163,
-        ]
-    )
+def bad_field_words(config):
+    """Each kind, and each named field on a path or in a config that does not have it."""
+    paths = ABI.enums["path"].values
+    degrees = {named.degree for named in (ABI.named_fields | ABI.named_primes).values()}
+    words = [path << ABI["field_degree_bits"] | 163 for path in range(len(paths), 16)]
+    words += (records.field_word(m, path) for path in paths for m in (0, config.width, 4095))
+    for path, known in (
+        ("named", {ABI.named_fields[name].degree for name in config.named_fields}),
+        ("named_prime", {ABI.named_primes[name].degree for name in config.named_primes}),
+    ):
+        words += (records.field_word(m, path) for m in sorted({1, 253, *degrees} - known))
+    return words + ([] if "prime" in config.units else [records.field_word(255, "prime")])
 
 
 def with_spare_bits(rng, name, word):

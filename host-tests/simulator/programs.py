@@ -3,12 +3,13 @@
 from curvecard_abi import ABI
 from curvecard_asm.isa import ISA
 from curvecard_asm.simulator import Job
-from simulator.illegal import bad_field_word, illegal_word
-from simulator.layout import COUNT, DUMP, OTHER_FIELDS, WIDE, random_inputs
+from simulator.illegal import bad_field_words, illegal_word
+from simulator.layout import COUNT, FIELDS, LOG, WIDE, ZERO, random_inputs
 from simulator.steps import Steps
+from support.records import beats_for
 
 KEY_CONDITIONS = [ISA.conditions[name].value for name in ("KB", "KX")]
-RC, *CONSTANTS = (register.value for register in ISA.field_registers.values())
+RC, RM, RF, RQ = (register.value for register in ISA.field_registers.values())
 BEAT_BITS = 8 * ABI["beat_bytes"]
 
 
@@ -19,15 +20,17 @@ class Program(Steps):
     """
 
     def __init__(self, rng, config, fields, start, dump, runaway=False):
-        super().__init__(rng, config, start)
-        self.fields, self.field, self.dump, self.subroutines = fields, fields[0], dump, []
-        self.operand_bits = config.width
-        if all(field.degree < BEAT_BITS for field in fields) and rng.getrandbits(1):
-            self.operand_bits = BEAT_BITS
-        kinds = [self.branch, self.loop, self.call, self.switch_field, self.shift_loop]
+        super().__init__(rng, config, start, fields[0], FIELDS[0])
+        self.fields, self.dump, self.subroutines = fields, dump, []
+        least = beats_for(max(max(field.bits, field.degree + 1) for field in fields))
+        most = beats_for(config.width)
+        self.operand_bits = BEAT_BITS * rng.choice([least, most])
+        kinds = {self.branch: 4, self.loop: 4, self.call: 2, self.switch_field: 5}
+        kinds |= {self.shift_loop: 1, self.other_modulus: 1 if "prime" in config.units else 0}
+        self.divide()
         for _ in range(rng.randint(1, 3)):
             self.straight(7)
-            rng.choices(kinds, [4, 4, 2, 3, 1])[0](2)
+            rng.choices([*kinds], [*kinds.values()])[0](2)
         self.straight(7)
         if runaway:
             self.run_away()
@@ -36,7 +39,7 @@ class Program(Steps):
 
     def job(self, number):
         first, bits = self.fields[0], self.operand_bits
-        inputs = random_inputs(self.rng, self.fields, bits)
+        inputs = random_inputs(self.rng, self.fields, bits, self.config.width)
         return Job(number, first.word, first.constants, inputs, bits // BEAT_BITS)
 
     def block(self, depth):
@@ -50,7 +53,7 @@ class Program(Steps):
     def branch(self, depth):
         if self.rng.getrandbits(1):
             self.rng.choice([self.add, self.square, self.shift])()
-        aim = self.forward(self.rng.choice(["BEQ", "BEQ", "BMZ", "BMZ", "BNC", "JMP"]))
+        aim = self.forward(self.rng.choice(["BEQ", "BEQ", "BMZ", "BMZ", "BNC", "BNC", "JMP"]))
         if self.rng.random() < 0.85:
             self.block(depth)
         aim(self.here)
@@ -68,7 +71,7 @@ class Program(Steps):
                 self.emit("AND", ra=count, rb=self.pick(self.narrow), rd=count)
             case 3:
                 self.emit("LDI", value=self.rng.randrange(3), rd=other)
-                self.emit("MUL", ra=other, rb=other, rd=count)
+                self.emit("ADD" if self.is_prime else "MUL", ra=other, rb=other, rd=count)
         return count
 
     def loop(self, depth):
@@ -108,7 +111,7 @@ class Program(Steps):
 
     def shift_loop(self, depth):
         """Branches back until a one leaves a register that nothing else uses."""
-        if self.operand_bits == self.config.width:
+        if self.operand_bits >= self.config.width:
             self.emit("LD", address=COUNT, rd=self.spare)
             again = self.here
             self.block(depth)
@@ -133,30 +136,41 @@ class Program(Steps):
         self.emit("CALL", target=self.rng.choice(self.subroutines))
 
     def switch_field(self, _):
-        field, at = self.rng.choice([*zip(self.fields[1:], OTHER_FIELDS, strict=True)])
+        at = self.rng.choice([at for at in FIELDS if at != self.at])
+        field = self.fields[FIELDS.index(at)]
         scratch = self.wide[0]
-        loads = [(RC, at.word), *zip(CONSTANTS, at.constants, strict=True)]
-        self.rng.choice([self.multiply, self.square, self.divide])()
+        loads = [(RC, at.word), (RM, at.modulus), (RF, at.fold), (RQ, at.quotient)]
+        self.rng.choice([self.multiply, self.square])()
+        self.divide()
         for register, address in self.rng.sample(loads, len(loads)):
             if self.rng.random() < 0.15:
                 self.emit("LD", address=address, rd=scratch)
                 self.emit("ST", ra=scratch, address=(address := WIDE[0]))
             self.emit("LDF", address=address, fd=register)
-        if field.bits < self.field.bits:
-            self.emit("LD", address=at.mask, rd=scratch)
+        if field.limit < self.field.limit:
+            self.emit("LD", address=at.operand_mask, rd=scratch)
             for register in self.narrow:
                 self.emit("AND", ra=register, rb=scratch, rd=register)
             for address in dict.fromkeys(self.narrow_words):
                 self.emit("ST", ra=self.rng.choice(self.narrow), address=address)
-        self.field = field
+        # A subroutine keeps to the ranges of the field that it was made for.
+        self.field, self.at, self.subroutines = field, at, []
         self.rng.choice([self.multiply, self.square, self.divide, self.select_and_square])()
+
+    def other_modulus(self, _):
+        """`ADD` and `SUB` are defined for any RM."""
+        self.rng.choice([self.add, self.subtract, self.multiply])()
+        self.emit("LDF", address=self.rng.choice([ZERO, *WIDE]), fd=RM)
+        for name in self.rng.choices(["ADD", "SUB"], k=2):
+            self.emit(name, **self.operands(self.any, self.wide))
+        self.emit("LDF", address=self.at.modulus, fd=RM)
 
     def finish(self):
         luck = self.rng.random()
         if luck < 0.06:
             self.words.append(illegal_word(self.rng, self.config, self.dump))
         elif luck < 0.08:
-            self.emit("LDI", value=bad_field_word(self.rng, self.config), rd=self.spare)
+            self.emit("LDI", value=self.rng.choice(bad_field_words(self.config)), rd=self.spare)
             self.emit("ST", ra=self.spare, address=COUNT)
             self.emit("LDF", address=COUNT, fd=RC)
         elif luck < 0.2:
@@ -164,7 +178,7 @@ class Program(Steps):
             self.divisions += 1
             self.rng.choice([self.multiply, self.divide, self.record])()
             address = self.rng.choice([WIDE.start, self.config.data_words - 4])
-            count = self.rng.choice([0, min(DUMP, self.config.data_words - address)])
+            count = self.rng.choice([0, min(LOG.stop, self.config.data_words - address)])
             self.emit("END", address=address, count=count)
         self.emit("JMP", target=self.dump)
 

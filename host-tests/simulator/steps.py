@@ -5,14 +5,18 @@ field, and the wide ones hold anything, so that no operand is ever out of range.
 """
 
 from curvecard_asm import encode
+from curvecard_asm.isa import ISA
+from curvecard_asm.tables import ROW_BITS
 from simulator.illegal import with_spare_bits
 from simulator.layout import CONDITIONS, LOG, NARROW, WIDE
+from support.prime_fields import PrimeField
 
 
 class Steps:
-    """Gathers `words` that belong at `start`."""
+    """Gathers `words` that belong at `start`. `field` is the current one, and `at` its words."""
 
-    def __init__(self, rng, config, start):
+    def __init__(self, rng, config, start, field, at):
+        self.field, self.at = field, at
         self.rng, self.config, self.start, self.words = rng, config, start, []
         self.spare, *registers = rng.sample(range(config.registers), rng.randint(6, 9))
         self.wide, self.narrow = registers[:2], registers[2:]
@@ -20,7 +24,7 @@ class Steps:
         self.narrow_words = [*NARROW, rng.choice([config.data_words - 1, *NARROW])]
         self.log = list(LOG)
         self.latest = self.narrow[0]
-        self.divisions = rng.choice([0, 0, 1, 2])
+        self.divisions = rng.choice([0, 1, 1, 2])
         self.may_fail = rng.random() < 0.15
         weights = {
             **dict.fromkeys([self.add, self.multiply], 5),
@@ -29,6 +33,9 @@ class Steps:
             **dict.fromkeys([self.mask, self.divide, self.store, self.take_bit, self.fail], 2),
             **dict.fromkeys([self.move, self.constant, self.wait], 1),
         }
+        if "prime" in config.units:
+            weights |= {self.subtract: 5, self.look_up: 3, self.multiply_unreduced: 2}
+            weights |= {self.differ: 2, self.shift_down: 1}
         # Each program has its own mix, so some are mostly products and some mostly flags.
         self.mix = rng.choices([*weights], [*weights.values()], k=16)
         for register in rng.sample(registers, len(registers)):
@@ -38,6 +45,10 @@ class Steps:
     @property
     def here(self):
         return self.start + len(self.words)
+
+    @property
+    def is_prime(self):
+        return isinstance(self.field, PrimeField)
 
     def emit(self, name, **fields):
         word = encode(name, **fields)
@@ -81,6 +92,34 @@ class Steps:
     def add(self):
         self.emit("ADD", **self.operands(*self.either_width()))
 
+    def subtract(self):
+        self.emit("SUB", **self.operands(*self.either_width()))
+
+    def differ(self):
+        pools = (self.any, self.wide) if self.is_prime else self.either_width()
+        self.emit("XOR", **self.operands(*pools))
+
+    def shift_down(self):
+        sources, destinations = self.either_width()
+        self.emit("SR4", ra=self.pick(sources), rd=self.pick(destinations, 0.2))
+
+    def look_up(self):
+        last = self.config.code_words // ISA.row_words - 1
+        row = self.rng.choice([0, last, self.rng.randint(0, last), self.rng.randint(0, last)])
+        destinations = self.any if self.field.limit >> ROW_BITS else self.wide
+        self.emit("LDT", row=row, ra=self.pick(self.any), rd=self.pick(destinations, 0.2))
+
+    def multiply_unreduced(self):
+        """Montgomery's product takes factors up to R."""
+        if self.field.bits < self.config.width:
+            factor, mask = self.rng.sample(self.wide, 2)
+            self.emit("LD", address=self.at.factor_mask, rd=mask)
+            self.emit("AND", ra=factor, rb=mask, rd=factor)
+        operands = self.operands(self.any, self.any)
+        if operands["ra"] in self.wide and operands["rb"] in self.wide:
+            operands["rd"] = self.rng.choice(self.wide)
+        self.emit("MUL", **operands)
+
     def mask(self):
         operands = self.operands(self.any, self.any)
         if operands["ra"] in self.wide and operands["rb"] in self.wide:
@@ -115,7 +154,7 @@ class Steps:
 
     def constant(self):
         value = self.rng.choice([0, 1, 0xFFFF, self.rng.getrandbits(16)])
-        self.emit("LDI", value=value, rd=self.pick(self.any))
+        self.emit("LDI", value=value % self.field.limit, rd=self.pick(self.any))
 
     def load(self, address=None):
         address = self.rng.choice([*self.narrow_words, *WIDE]) if address is None else address

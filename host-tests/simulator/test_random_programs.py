@@ -9,11 +9,14 @@ import pytest
 from curvecard_asm.isa import ISA
 from curvecard_asm.simulator import Simulator
 from simulator.batches import random_batch
+from simulator.field_pool import fields_by_path
+from simulator.illegal import instructions_of
 from support.configs import CONFIGS
 
 # About ten programs fill an image.
-SHORT_IMAGES = 20
-LONG_PROGRAMS = 100_000
+SHORT_IMAGES = 30
+LONG_PROGRAMS = {"dual": 8_000, "wide": 1_500}
+LONG_BINARY_PROGRAMS = 20_000
 # Far enough apart for most jobs to have an engine to themselves, and to issue at full speed.
 LONE_GAP = 400
 
@@ -27,7 +30,9 @@ def compare(batch, seed, folder):
 @cache
 def short_batches(name):
     config = CONFIGS[name]
-    return [random_batch(config, seed, 3, runaway=seed == 1) for seed in range(SHORT_IMAGES)]
+    return [
+        random_batch(config, seed, runaway=seed == 1) for seed in range(SHORT_IMAGES)
+    ]
 
 
 @pytest.mark.parametrize("name", CONFIGS)
@@ -40,7 +45,7 @@ def test_the_rtl_agrees(name, tmp_path):
 @pytest.mark.parametrize("name", CONFIGS)
 def test_the_rtl_agrees_at_length(name, tmp_path):
     programs, seeds = 0, count(SHORT_IMAGES)
-    while programs < LONG_PROGRAMS / len(CONFIGS):
+    while programs < LONG_PROGRAMS.get(name, LONG_BINARY_PROGRAMS):
         seed = next(seeds)
         batch = random_batch(CONFIGS[name], seed, runaway=seed % 199 == 0)
         compare(batch, seed, tmp_path)
@@ -54,11 +59,11 @@ def events(batch, job):
     while not simulator.outcome and simulator.instruction and simulator.address >= start:
         (instruction, fields), address = simulator.instruction, simulator.address
         name = instruction.name
-        yield name
+        yield from (name, (name, simulator.field.path))
         if "cond" in fields:
             yield name, fields["cond"], simulator.holds(fields["cond"])
         if name in ("MUL", "SQR", "SQS", "DIV"):
-            yield name, simulator.field.path, simulator.field.digits
+            yield name == "DIV", simulator.field.path, simulator.field.digits
             yield "from", path, "to", (path := simulator.field.path)
         if name == "LOOP":
             yield name, min(simulator.registers[fields["ra"]] & 0xFFFF, 2)
@@ -75,17 +80,20 @@ def test_the_programs_cover_the_instruction_set(name):
             statuses[outcome.status_name] += 1
             if outcome.status_name != "watchdog":
                 seen.update(events(batch, job))
-    digits = {"named": (3, 4), "sparse": (2, 3, 4), "dense": (1, 2, 3, 4)}
+    pool = fields_by_path(name)
+    instructions = {i.name for i in instructions_of(CONFIGS[name]) if not i.internal}
     conditions = [condition.value for condition in ISA.conditions.values()]
     wanted = {
-        *(i.name for i in ISA.instructions.values() if not i.internal),
+        *instructions,
+        *product(instructions & {"ADD", "SUB", "MUL", "SQR", "SQS", "DIV", "BNC"}, pool),
         *product(("SEL", "SQS", "FAIL"), conditions, (False, True)),
-        *((i, p, d) for i in ("MUL", "SQR", "SQS", "DIV") for p in digits for d in digits[p]),
-        *product(["from"], digits, ["to"], digits),
+        *((divides, p, f.digits) for divides in (False, True) for p in pool for f in pool[p]),
+        *product(["from"], pool, ["to"], pool),
         *product(["LOOP"], (0, 1, 2)),
         *product(("BMZ", "BEQ", "BNC"), (False, True)),
     }
-    assert not wanted - seen
+    missed = wanted - seen
+    assert not missed
     assert {None, "illegal_instruction", "watchdog"} < statuses.keys()
     # Any other status hides the outputs.
     assert statuses["ok"] > 0.75 * statuses.total()

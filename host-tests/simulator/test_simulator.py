@@ -7,19 +7,18 @@ from dataclasses import replace
 import pytest
 
 from curvecard import paths
-from curvecard_abi import ABI
-from curvecard_asm import assemble
 from curvecard_asm.simulator import Job, Meaningless, MeaninglessError, Outcome, Simulator
 from engine.jobs import Target
 from reference import gf2
 from reference.named_curves import named_curve
-from support.assembling import BINARY, PAPER_EXAMPLE, build
+from support.assembling import BINARY, DUAL, PAPER_EXAMPLE, build, shipped
 from support.fields import NAMED, Field
 from support.operands import named_job
+from support.prime_fields import PrimeField, named_primes
 
 SECT163 = NAMED[0]
 SPARSE, DENSE = (Field(SECT163.polynomial, path) for path in ("sparse", "dense"))
-SHIPPED = assemble(paths.MICROCODE / "binary/programs.s", BINARY)
+SHIPPED = shipped("binary")
 
 
 def start(source, *inputs, field=SECT163, **changes):
@@ -27,7 +26,7 @@ def start(source, *inputs, field=SECT163, **changes):
     return Simulator(BINARY, build(source).words, job)
 
 
-def shipped(name, curve, path, point, k):
+def run_shipped(name, curve, path, point, k):
     job = named_job(
         SHIPPED, name, Target(curve, path), x=point[0], y=point[1], k=k, order=curve.order
     )
@@ -49,12 +48,12 @@ def test_the_shipped_microcode_multiplies(program, name, path):
     curve = named_curve(name)
     for k in 1, curve.order - 1, random.Random(name).randrange(curve.order):
         product = curve.multiply(k, curve.generator)
-        assert shipped(program, curve, path, curve.generator, k) == ("ok", product)
-    assert shipped(program, curve, path, curve.generator, curve.order) == ("infinity", (0, 0))
+        assert run_shipped(program, curve, path, curve.generator, k) == ("ok", product)
+    assert run_shipped(program, curve, path, curve.generator, curve.order) == ("infinity", (0, 0))
 
 
 @pytest.mark.parametrize("path", ["named", "sparse"])
-@pytest.mark.parametrize("program", ABI.programs)
+@pytest.mark.parametrize("program", [each.name for each in SHIPPED.programs.values()])
 def test_the_shipped_microcode_refuses_bad_points_for_a_defined_reason(program, path):
     curve = named_curve("sect163r2")
     x, y = curve.generator
@@ -63,7 +62,7 @@ def test_the_shipped_microcode_refuses_bad_points_for_a_defined_reason(program, 
         ((x, y ^ 1), "not_on_curve"),
         (curve.add(curve.generator, curve.point_of_order_two), "wrong_subgroup"),
     ):
-        assert shipped(program, curve, path, point, 5)[0] == status
+        assert run_shipped(program, curve, path, point, 5)[0] == status
 
 
 def test_stepping():
@@ -110,6 +109,28 @@ def test_meaningless_results(name, operand, field, constants, reason):
     source, constants = ARITHMETIC.format(name), constants or field.constants
     with pytest.raises(MeaninglessError, match=f"at 3 is meaningless: .*{re.escape(reason)}"):
         start(source, operand, 1, field=field, constants=constants).run()
+
+
+SMALL, (P25519, P256) = PrimeField(15), named_primes(DUAL)
+WIDE_DUAL = replace(DUAL, width=576)
+
+
+@pytest.mark.parametrize(
+    ("name", "operand", "field", "constants", "reason"),
+    [
+        ("MUL", 1 << 256, P256, None, "not below 2^256"),
+        ("DIV", P256.prime, P256, None, "not below RM"),
+        ("DIV", 6, SMALL, None, "no inverse"),
+        ("DIV", 2, SMALL, (14, 0, 0), "RM does not"),
+        ("DIV", 2, SMALL, (17, 0, 0), "RM does not"),
+        ("MUL", 2, P25519, P256.constants, "RM does not"),
+        ("MUL", 2, SMALL, (15, 0, 1), "RQ does not"),
+    ],
+)
+def test_meaningless_results_in_prime_fields(name, operand, field, constants, reason):
+    job = Job(0, field.word, constants or field.constants, [operand, 1])
+    with pytest.raises(MeaninglessError, match=f"at 3 is meaningless: .*{re.escape(reason)}"):
+        Simulator(WIDE_DUAL, build(ARITHMETIC.format(name)).words, job).run()
 
 
 SPOILT = "LD(0, R0) / SQR(R0, R1)"

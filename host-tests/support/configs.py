@@ -8,3 +8,4 @@ CONFIGS = {
     for folder in (paths.CONFIGS, paths.ROOT / "host-tests/configs")
     for path in sorted(folder.glob("*.toml"))
 }
+PRIME_CONFIGS = {name: config for name, config in CONFIGS.items() if "prime" in config.units}

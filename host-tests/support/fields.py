@@ -1,10 +1,11 @@
-"""Fields as the card sees them, worked out from abi.toml's definitions and the reference."""
+"""Binary fields as the card sees them, worked out from abi.toml's definitions and the reference."""
 
 from dataclasses import dataclass
 
 from curvecard_abi import ABI
 from reference import gf2
 from support import records
+from support.configs import CONFIGS
 
 DIGIT = ABI["digit_bits"]
 
@@ -26,6 +27,11 @@ class Field:
     def bits(self):
         """The size of operands and of products."""
         return self.degree if self.path == "named" else DIGIT * self.digits
+
+    @property
+    def limit(self):
+        """Every instruction takes operands below this, and keeps them there."""
+        return 1 << self.bits
 
     @property
     def align(self):
@@ -50,7 +56,12 @@ class Field:
         return rng.choice(corners) if rng.random() < 0.2 else rng.getrandbits(self.bits)
 
 
-NAMED = [Field(field.polynomial, "named") for field in ABI.named_fields.values()]
+def named_fields(config):
+    return [Field(ABI.named_fields[name].polynomial, "named") for name in config.named_fields]
+
+
+# Those that every config has.
+NAMED = named_fields(CONFIGS["binary"])
 
 
 def random_field(rng, path, degree=None):

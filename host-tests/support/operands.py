@@ -11,6 +11,9 @@ def named_job(assembly, name, target, **inputs):
     return Job(program.number, field.word, field.constants, [values[i] for i in program.inputs])
 
 
-def record_of(job, tag):
+def record_of(job, tag, beats=2):
+    """`beats` is for a job that leaves its operands' size open."""
     operands = [*job.constants, *job.inputs]
-    return records.job(job.program, job.field_word, operands, beats=job.operand_beats or 2, tag=tag)
+    return records.job(
+        job.program, job.field_word, operands, beats=job.operand_beats or beats, tag=tag
+    )

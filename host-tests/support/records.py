@@ -27,6 +27,10 @@ def field_word(degree, path="named"):
     return ABI.enums["path"][path] << ABI["field_degree_bits"] | degree
 
 
+def beats_for(bits):
+    return -(-bits // (8 * BEAT))
+
+
 def job(program, field=0, operands=(), *, beats=2, **header):
     """`operands` start with the field constants. `header` sets or overrides members, like `tag`."""
     members = {
