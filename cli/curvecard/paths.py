@@ -20,7 +20,7 @@ PROVIDER = BUILD / "provider/curvecard.so"
 # Where `.include` looks for a file that is not beside the one that includes it.
 MICROCODE_INCLUDES = (BUILD / "gen/microcode",)
 
-DEFAULT_CONFIG = "binary"
+DEFAULT_CONFIG = "dual"
 
 
 def config_names() -> list[str]:
