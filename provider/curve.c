@@ -125,3 +125,13 @@ const struct curve *curve_named(const char *name)
         curve = add_built_in(nid);
     return curve ? curve : &unnamed_curve;
 }
+
+bool curve_is_from_file(const struct curve *curve)
+{
+    return curve->for_card && curve->nid == NID_undef;
+}
+
+unsigned curve_security_bits(const struct curve *curve)
+{
+    return curvecard_curve_scalar_bits(curve->for_card) / 2;
+}

@@ -32,4 +32,8 @@ const struct curve *curve_add(curvecard_curve *for_card);
 /* The curves that are known so far, in turn; then NULL. */
 const struct curve *curve_at(unsigned index);
 
+bool curve_is_from_file(const struct curve *curve);
+/* Against generic attacks. It needs `for_card`. */
+unsigned curve_security_bits(const struct curve *curve);
+
 #endif

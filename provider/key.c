@@ -1,19 +1,38 @@
 #include "key.h"
 
+#include <string.h>
+
 #include <openssl/core_names.h>
 #include <openssl/err.h>
+#include <openssl/obj_mac.h>
 #include <openssl/params.h>
 
+#include "file_key.h"
 #include "software.h"
 
-struct key *key_wrap(const struct provider *provider, void *software_key)
+static bool is_montgomery_type(const char *name)
+{
+    return strcmp(name, SN_X25519) == 0 || strcmp(name, SN_X448) == 0;
+}
+
+bool key_type_is_ours(const char *name)
+{
+    return strcmp(name, "EC") == 0 || is_montgomery_type(name) || strcmp(name, FILE_KEY_TYPE) == 0;
+}
+
+const struct curve *key_type_curve(const struct mirror *type)
+{
+    return is_montgomery_type(type->name) ? curve_named(type->name) : NULL;
+}
+
+struct key *key_wrap(const struct provider *provider, const struct mirror *type, void *software_key)
 {
     struct key *key = software_key ? OPENSSL_malloc(sizeof(*key)) : NULL;
 
     if (key)
-        *key = (struct key){.provider = provider, .software = software_key, .references = 1};
-    else
-        software.keymgmt.free(software_key);
+        *key = (struct key){provider, type, software_key, .references = 1};
+    else if (software_key)
+        type->keymgmt.free(software_key);
     return key;
 }
 
@@ -22,19 +41,34 @@ void *key_unwrap(const struct key *key)
     return key ? key->software : NULL;
 }
 
-struct key *key_hold(struct key *key)
-{
-    if (key)
-        atomic_fetch_add(&key->references, 1);
-    return key;
-}
-
 void key_release(struct key *key)
 {
     if (!key || atomic_fetch_sub(&key->references, 1) > 1)
         return;
-    software.keymgmt.free(key->software);
+    key_forget(key);
+    key->type->keymgmt.free(key->software);
     OPENSSL_free(key);
+}
+
+void key_replace(struct key **held, struct key *key)
+{
+    if (key)
+        atomic_fetch_add(&key->references, 1);
+    key_release(*held);
+    *held = key;
+}
+
+void key_forget(struct key *key)
+{
+    OPENSSL_secure_clear_free(atomic_exchange(&key->scalar, NULL), NUMBER_BYTES);
+    OPENSSL_free(atomic_exchange(&key->point, NULL));
+    key->curve = NULL;
+    key->point_is_valid = false;
+}
+
+bool key_has_scalar(const struct key *key)
+{
+    return key->type->keymgmt.has(key->software, OSSL_KEYMGMT_SELECT_PRIVATE_KEY);
 }
 
 /* Whether the key has this parameter. Its absence is no error of the caller's. */
@@ -44,47 +78,114 @@ static bool fetch(const struct key *key, OSSL_PARAM *param)
     bool answered;
 
     ERR_set_mark();
-    answered = software.keymgmt.get_params(key->software, query);
+    answered = key->type->keymgmt.get_params(key->software, query);
     ERR_pop_to_mark();
     *param = query[0];
     return answered && OSSL_PARAM_modified(param);
 }
 
-const struct curve *key_curve(const struct key *key)
+static bool fetch_bytes(const struct key *key, const char *name, uint8_t *bytes, size_t size)
 {
+    OSSL_PARAM param = OSSL_PARAM_octet_string(name, bytes, size);
+
+    return fetch(key, &param) && param.return_size == size;
+}
+
+static const struct curve *read_curve(const struct key *key)
+{
+    const struct curve *curve = key_type_curve(key->type);
     char name[CURVE_NAME_BYTES];
     OSSL_PARAM param = OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, name, sizeof(name));
 
-    return curve_named(fetch(key, &param) ? name : "");
+    if (curve)
+        return curve;
+    return fetch(key, &param) ? curve_named(name) : &unnamed_curve;
 }
 
-BIGNUM *key_number(const struct key *key, const char *name)
+const struct curve *key_curve(struct key *key)
 {
-    uint8_t bytes[NUMBER_BYTES];
-    OSSL_PARAM param = OSSL_PARAM_BN(name, bytes, sizeof(bytes));
+    const struct curve *curve = key->curve;
+
+    return curve ? curve : (key->curve = read_curve(key));
+}
+
+struct task key_task(struct key *key, enum operation operation)
+{
+    return (struct task){key->provider, key_curve(key), operation};
+}
+
+static bool reduce(BIGNUM *number, const BIGNUM *order)
+{
+    BN_CTX *context;
+    bool ok;
+
+    if (BN_ucmp(number, order) < 0)
+        return true;
+    context = BN_CTX_secure_new_ex(software.libctx);
+    ok = context && BN_nnmod(number, number, order, context);
+    BN_CTX_free(context);
+    return ok;
+}
+
+static bool read_integer_scalar(const struct key *key, const struct curve *curve, uint8_t *scalar)
+{
+    uint8_t native[NUMBER_BYTES];
+    OSSL_PARAM param = OSSL_PARAM_BN(OSSL_PKEY_PARAM_PRIV_KEY, native, curve->scalar_bytes);
     BIGNUM *number = BN_secure_new();
+    bool ok;
 
-    if (number && fetch(key, &param) && OSSL_PARAM_get_BN(&param, &number)) {
-        BN_set_flags(number, BN_FLG_CONSTTIME);
-    } else {
-        BN_clear_free(number);
-        number = NULL;
-    }
-    OPENSSL_cleanse(bytes, sizeof(bytes));
-    return number;
+    if (!number)
+        return false;
+    BN_set_flags(number, BN_FLG_CONSTTIME);
+    ok = fetch(key, &param) && OSSL_PARAM_get_BN(&param, &number) && reduce(number, curve->order) &&
+         BN_bn2binpad(number, scalar, (int)curve->scalar_bytes) > 0;
+    BN_clear_free(number);
+    explicit_bzero(native, sizeof(native));
+    return ok;
 }
 
-bool key_public_point(const struct key *key, uint8_t storage[POINT_BYTES],
-                      struct curvecard_point *point)
+void key_remember_scalar(struct key *key, const uint8_t *scalar)
 {
-    OSSL_PARAM param =
-        OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY, storage, POINT_BYTES);
-    size_t size;
+    uint8_t *copy = OPENSSL_secure_malloc(NUMBER_BYTES), *none = NULL;
 
-    if (!fetch(key, &param) || storage[0] != POINT_CONVERSION_UNCOMPRESSED)
+    if (!copy)
+        return;
+    memcpy(copy, scalar, key_curve(key)->scalar_bytes);
+    if (!atomic_compare_exchange_strong(&key->scalar, &none, copy))
+        OPENSSL_secure_clear_free(copy, NUMBER_BYTES);
+}
+
+const uint8_t *key_scalar(struct key *key)
+{
+    const struct curve *curve = key_curve(key);
+    uint8_t scalar[NUMBER_BYTES];
+
+    if (key->scalar)
+        return key->scalar;
+    if (curve->is_montgomery
+            ? fetch_bytes(key, OSSL_PKEY_PARAM_PRIV_KEY, scalar, curve->scalar_bytes)
+            : read_integer_scalar(key, curve, scalar))
+        key_remember_scalar(key, scalar);
+    explicit_bzero(scalar, sizeof(scalar));
+    return key->scalar;
+}
+
+static void read_point(struct key *key)
+{
+    const size_t size = point_bytes(key_curve(key));
+    uint8_t *encoded = OPENSSL_malloc(size), *none = NULL;
+
+    if (!encoded || !fetch_bytes(key, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY, encoded, size) ||
+        !atomic_compare_exchange_strong(&key->point, &none, encoded))
+        OPENSSL_free(encoded);
+}
+
+bool key_point(struct key *key, struct curvecard_point *point)
+{
+    if (!key->point)
+        read_point(key);
+    if (!key->point)
         return false;
-    size = param.return_size / 2;
-    point->x = (struct curvecard_number){storage + 1, size};
-    point->y = (struct curvecard_number){storage + 1 + size, size};
+    *point = point_in(key_curve(key), key->point);
     return true;
 }

@@ -1,34 +1,52 @@
-/* An EC key: the default provider's, and what we have learnt about it. */
+/* A key: software's, and what we have learnt about it. */
 #ifndef KEY_H
 #define KEY_H
 
 #include <stdatomic.h>
 
-#include "curve.h"
-#include "provider.h"
+#include "mirror.h"
+#include "numbers.h"
+#include "offload.h"
 
 struct key {
     const struct provider *provider;
+    const struct mirror *type;
     void *software;
     atomic_int references;
     atomic_bool point_is_valid; /* The public point has passed every check. */
+    /* Read from `software` at first need, by whichever thread comes first. */
+    _Atomic(const struct curve *) curve;
+    _Atomic(uint8_t *) scalar, point;
 };
 
-/* A point in SEC 1's uncompressed form. */
-#define POINT_BYTES (1 + 2 * NUMBER_BYTES)
+/* Whether we manage the keys that OpenSSL calls so. */
+bool key_type_is_ours(const char *name);
+/* The one curve that keys of this type are on, or NULL if they name theirs. */
+const struct curve *key_type_curve(const struct mirror *type);
 
 /* Takes over `software_key`, and frees it on failure. */
-struct key *key_wrap(const struct provider *provider, void *software_key);
+struct key *key_wrap(const struct provider *provider, const struct mirror *type,
+                     void *software_key);
 /* These accept NULL, which OpenSSL passes for a key that has a type and nothing else. */
 void *key_unwrap(const struct key *key);
-struct key *key_hold(struct key *key);
 void key_release(struct key *key);
+/* Holds `key`, which may be NULL, in place of what `*held` was. */
+void key_replace(struct key **held, struct key *key);
 
-const struct curve *key_curve(const struct key *key);
-/* An integer parameter in secure memory, or NULL. The caller frees it with BN_clear_free(). */
-BIGNUM *key_number(const struct key *key, const char *name);
-/* `point` comes to refer to `storage`. */
-bool key_public_point(const struct key *key, uint8_t storage[POINT_BYTES],
-                      struct curvecard_point *point);
+/* Call it before `software` changes. */
+void key_forget(struct key *key);
+
+bool key_has_scalar(const struct key *key);
+const struct curve *key_curve(struct key *key);
+struct task key_task(struct key *key, enum operation operation);
+
+/* These are for a curve that has `for_card`, and are in the form that offload.h asks for. */
+
+/* Reduced by the order. NULL if there is none, or if it has more bytes than the order. */
+const uint8_t *key_scalar(struct key *key);
+/* False if there is none, or if it is the point at infinity. */
+bool key_point(struct key *key, struct curvecard_point *point);
+/* Spares key_scalar() the reading. */
+void key_remember_scalar(struct key *key, const uint8_t *scalar);
 
 #endif

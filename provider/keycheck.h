@@ -1,4 +1,4 @@
-/* Key validation. */
+/* Key validation. A refusal leaves its reason on OpenSSL's error stack. */
 #ifndef KEYCHECK_H
 #define KEYCHECK_H
 
@@ -6,11 +6,7 @@
 
 OSSL_FUNC_keymgmt_validate_fn keycheck_validate;
 
-/* These leave the reason for a refusal on OpenSSL's error stack. */
-
-/* Whether the public point exists, is finite and is on the curve. It multiplies nothing. */
-bool keycheck_on_curve(const struct key *key);
-/* Whether a point on the curve is in the generator's subgroup. It multiplies only if it must. */
-bool keycheck_subgroup_in_software(struct key *key);
+/* The full check of the public point, unless the key has passed it before. */
+bool keycheck_in_software(struct key *key);
 
 #endif

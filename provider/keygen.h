@@ -2,12 +2,16 @@
 #ifndef KEYGEN_H
 #define KEYGEN_H
 
-#include <openssl/core_dispatch.h>
+#include "key.h"
 
-OSSL_FUNC_keymgmt_gen_init_fn keygen_init;
+struct keygen;
+
+struct keygen *keygen_init(const struct provider *provider, const struct mirror *type,
+                           int selection, const OSSL_PARAM params[]);
+/* `keygen` may be NULL. */
+const OSSL_PARAM *keygen_settable_params(const struct keygen *keygen, const struct mirror *type);
 OSSL_FUNC_keymgmt_gen_set_template_fn keygen_set_template;
 OSSL_FUNC_keymgmt_gen_set_params_fn keygen_set_params;
-OSSL_FUNC_keymgmt_gen_settable_params_fn keygen_settable_params;
 OSSL_FUNC_keymgmt_gen_fn keygen_generate;
 OSSL_FUNC_keymgmt_gen_cleanup_fn keygen_cleanup;
 

@@ -1,21 +1,24 @@
-/* Key management. Generation and validation aside, it is the default provider's. */
+/* Key management. Generation and validation aside, it is software's. */
 #include "key.h"
 #include "keycheck.h"
 #include "keygen.h"
 #include "software.h"
 
-static void *unwrap_to_change(void *keydata)
-{
-    struct key *key = keydata;
+static struct mirror types[4];
 
-    if (key)
-        key->point_is_valid = false;
-    return key_unwrap(key);
+static void *new_key(void *provider, const struct mirror *type)
+{
+    return key_wrap(provider, type, type->keymgmt.new(software.provctx));
 }
 
-static void *new_key(void *provider)
+/* OpenSSL passes only a reference that one of our decoders made: the address of a key's address. */
+static void *load(const void *reference, size_t size)
 {
-    return key_wrap(provider, software.keymgmt.new(software.provctx));
+    struct key *key = NULL;
+
+    if (size == sizeof(key))
+        key_replace(&key, *(struct key *const *)reference);
+    return key;
 }
 
 static void free_key(void *key)
@@ -27,88 +30,119 @@ static void *duplicate(const void *keydata, int selection)
 {
     const struct key *key = keydata;
 
-    return key ? key_wrap(key->provider, software.keymgmt.dup(key->software, selection)) : NULL;
+    if (!key)
+        return NULL;
+    return key_wrap(key->provider, key->type, key->type->keymgmt.dup(key->software, selection));
 }
 
-static int has(const void *key, int selection)
+static int has(const void *keydata, int selection)
 {
-    return software.keymgmt.has(key_unwrap(key), selection);
+    const struct key *key = keydata;
+
+    return key && key->type->keymgmt.has(key->software, selection);
 }
 
-static int match(const void *key, const void *other, int selection)
+static int match(const void *keydata, const void *other, int selection)
 {
-    return software.keymgmt.match(key_unwrap(key), key_unwrap(other), selection);
+    const struct key *key = keydata;
+
+    return key && other && key->type->keymgmt.match(key->software, key_unwrap(other), selection);
 }
 
-static int import(void *key, int selection, const OSSL_PARAM params[])
+static int import(void *keydata, int selection, const OSSL_PARAM params[])
 {
-    return software.keymgmt.import(unwrap_to_change(key), selection, params);
+    struct key *key = keydata;
+
+    if (!key)
+        return 0;
+    key_forget(key);
+    return key->type->keymgmt.import(key->software, selection, params);
 }
 
-static const OSSL_PARAM *import_types(int selection)
+static int export(void *keydata, int selection, OSSL_CALLBACK *callback, void *argument)
 {
-    return software.keymgmt.import_types(selection);
+    const struct key *key = keydata;
+
+    return key && key->type->keymgmt.export(key->software, selection, callback, argument);
 }
 
-static int export(void *key, int selection, OSSL_CALLBACK *callback, void *argument)
+static int get_params(void *keydata, OSSL_PARAM params[])
 {
-    return software.keymgmt.export(key_unwrap(key), selection, callback, argument);
+    const struct key *key = keydata;
+
+    return key && key->type->keymgmt.get_params(key->software, params);
 }
 
-static const OSSL_PARAM *export_types(int selection)
+static int set_params(void *keydata, const OSSL_PARAM params[])
 {
-    return software.keymgmt.export_types(selection);
+    struct key *key = keydata;
+
+    if (!key)
+        return 0;
+    key_forget(key);
+    return key->type->keymgmt.set_params(key->software, params);
 }
 
-static int get_params(void *key, OSSL_PARAM params[])
-{
-    return software.keymgmt.get_params(key_unwrap(key), params);
-}
-
-static const OSSL_PARAM *gettable_params(void *provider)
-{
-    (void)provider;
-    return software.keymgmt.gettable_params(software.provctx);
-}
-
-static int set_params(void *key, const OSSL_PARAM params[])
-{
-    return software.keymgmt.set_params(unwrap_to_change(key), params);
-}
-
-static const OSSL_PARAM *settable_params(void *provider)
-{
-    (void)provider;
-    return software.keymgmt.settable_params(software.provctx);
-}
-
-/* We offer no ECDSA, so OpenSSL exports the key to a provider that does. */
-static const char *operation_name(int operation)
-{
-    return software.keymgmt.query_operation_name(operation);
-}
-
-const OSSL_DISPATCH keymgmt_functions[] = {
-    DISPATCH(KEYMGMT_NEW, keymgmt_new, new_key),
+static const OSSL_DISPATCH functions[] = {
+    DISPATCH(KEYMGMT_LOAD, keymgmt_load, load),
     DISPATCH(KEYMGMT_FREE, keymgmt_free, free_key),
     DISPATCH(KEYMGMT_DUP, keymgmt_dup, duplicate),
     DISPATCH(KEYMGMT_HAS, keymgmt_has, has),
     DISPATCH(KEYMGMT_MATCH, keymgmt_match, match),
     DISPATCH(KEYMGMT_IMPORT, keymgmt_import, import),
-    DISPATCH(KEYMGMT_IMPORT_TYPES, keymgmt_import_types, import_types),
     DISPATCH(KEYMGMT_EXPORT, keymgmt_export, export),
-    DISPATCH(KEYMGMT_EXPORT_TYPES, keymgmt_export_types, export_types),
     DISPATCH(KEYMGMT_GET_PARAMS, keymgmt_get_params, get_params),
-    DISPATCH(KEYMGMT_GETTABLE_PARAMS, keymgmt_gettable_params, gettable_params),
     DISPATCH(KEYMGMT_SET_PARAMS, keymgmt_set_params, set_params),
-    DISPATCH(KEYMGMT_SETTABLE_PARAMS, keymgmt_settable_params, settable_params),
-    DISPATCH(KEYMGMT_QUERY_OPERATION_NAME, keymgmt_query_operation_name, operation_name),
     DISPATCH(KEYMGMT_VALIDATE, keymgmt_validate, keycheck_validate),
-    DISPATCH(KEYMGMT_GEN_INIT, keymgmt_gen_init, keygen_init),
     DISPATCH(KEYMGMT_GEN_SET_TEMPLATE, keymgmt_gen_set_template, keygen_set_template),
     DISPATCH(KEYMGMT_GEN_SET_PARAMS, keymgmt_gen_set_params, keygen_set_params),
-    DISPATCH(KEYMGMT_GEN_SETTABLE_PARAMS, keymgmt_gen_settable_params, keygen_settable_params),
     DISPATCH(KEYMGMT_GEN, keymgmt_gen, keygen_generate),
     DISPATCH(KEYMGMT_GEN_CLEANUP, keymgmt_gen_cleanup, keygen_cleanup),
+    UNCHANGED(KEYMGMT_IMPORT_TYPES),
+    UNCHANGED(KEYMGMT_EXPORT_TYPES),
+    UNCHANGED(KEYMGMT_QUERY_OPERATION_NAME),
     {0},
 };
+
+#define DEFINE_SLOT(slot)                                                                          \
+    static void *new_key_##slot(void *provider)                                                    \
+    {                                                                                              \
+        return new_key(provider, &types[slot]);                                                    \
+    }                                                                                              \
+    static const OSSL_PARAM *gettable_params_##slot(void *provider)                                \
+    {                                                                                              \
+        (void)provider;                                                                            \
+        return types[slot].keymgmt.gettable_params(software.provctx);                              \
+    }                                                                                              \
+    static const OSSL_PARAM *settable_params_##slot(void *provider)                                \
+    {                                                                                              \
+        (void)provider;                                                                            \
+        return types[slot].keymgmt.settable_params(software.provctx);                              \
+    }                                                                                              \
+    static void *gen_init_##slot(void *provider, int selection, const OSSL_PARAM params[])         \
+    {                                                                                              \
+        return keygen_init(provider, &types[slot], selection, params);                             \
+    }                                                                                              \
+    static const OSSL_PARAM *gen_settable_params_##slot(void *context, void *provider)             \
+    {                                                                                              \
+        (void)provider;                                                                            \
+        return keygen_settable_params(context, &types[slot]);                                      \
+    }                                                                                              \
+    static const OSSL_DISPATCH functions_##slot[] = {                                              \
+        DISPATCH(KEYMGMT_NEW, keymgmt_new, new_key_##slot),                                        \
+        DISPATCH(KEYMGMT_GETTABLE_PARAMS, keymgmt_gettable_params, gettable_params_##slot),        \
+        DISPATCH(KEYMGMT_SETTABLE_PARAMS, keymgmt_settable_params, settable_params_##slot),        \
+        DISPATCH(KEYMGMT_GEN_INIT, keymgmt_gen_init, gen_init_##slot),                             \
+        DISPATCH(KEYMGMT_GEN_SETTABLE_PARAMS, keymgmt_gen_settable_params,                         \
+                 gen_settable_params_##slot),                                                      \
+        {0},                                                                                       \
+    };
+FOUR_SLOTS(DEFINE_SLOT)
+
+static bool wants(const char *name, const char *properties)
+{
+    (void)properties;
+    return key_type_is_ours(name);
+}
+
+const struct offer keymgmt_offer = {wants, functions, {FOUR_SLOTS(SLOT_TABLE)}, types};

@@ -1,0 +1,61 @@
+#include "numbers.h"
+
+#include <openssl/core_names.h>
+#include <openssl/params.h>
+
+#include "software.h"
+
+struct curvecard_point point_in(const struct curve *curve, const uint8_t *encoded)
+{
+    const size_t size = curve->field_bytes;
+
+    if (curve->is_montgomery)
+        return (struct curvecard_point){.x = {encoded, size}};
+    return (struct curvecard_point){{encoded + 1, size}, {encoded + 1 + size, size}};
+}
+
+size_t point_bytes(const struct curve *curve)
+{
+    return curve->is_montgomery ? curve->field_bytes : 1 + 2 * curve->field_bytes;
+}
+
+int point_refusal(int status)
+{
+    switch (status) {
+    case CC_STATUS_INFINITY:
+        return EC_R_POINT_AT_INFINITY;
+    case CC_STATUS_OUT_OF_RANGE:
+        return EC_R_COORDINATES_OUT_OF_RANGE;
+    case CC_STATUS_NOT_ON_CURVE:
+        return EC_R_POINT_IS_NOT_ON_CURVE;
+    case CC_STATUS_WRONG_SUBGROUP:
+        return EC_R_WRONG_ORDER;
+    default:
+        return 0;
+    }
+}
+
+bool scalar_draw(const struct curve *curve, uint8_t *scalar)
+{
+    BN_CTX *context = BN_CTX_secure_new_ex(software.libctx);
+    BIGNUM *number = BN_secure_new();
+    bool ok = context && number;
+
+    if (ok)
+        BN_set_flags(number, BN_FLG_CONSTTIME);
+    while (ok && BN_is_zero(number))
+        ok = BN_priv_rand_range_ex(number, curve->order, 0, context);
+    ok = ok && BN_bn2binpad(number, scalar, (int)curve->scalar_bytes) > 0;
+    BN_clear_free(number);
+    BN_CTX_free(context);
+    return ok;
+}
+
+OSSL_PARAM scalar_param(const struct curve *curve, const uint8_t *scalar, uint8_t *storage)
+{
+    const size_t size = curve->scalar_bytes;
+
+    for (size_t i = 0; i < size; i++)
+        storage[i] = scalar[__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? i : size - 1 - i];
+    return OSSL_PARAM_construct_BN(OSSL_PKEY_PARAM_PRIV_KEY, storage, size);
+}
