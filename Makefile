@@ -26,7 +26,7 @@ include tools/setup/setup.mk
 include hw/rtl.mk hw/microcode/microcode.mk hw/sim/sim.mk hw/benches/benches.mk hw/timing/timing.mk
 include driver/lib/lib.mk provider/provider.mk
 include hw/soc/soc.mk driver/kernel/kernel.mk hw/sim/qemu/qemu.mk
-include packaging/packaging.mk
+include packaging/packaging.mk tools/servers/servers.mk
 
 # A new make, so that the fragments see the packages that set-up has just installed.
 MAKE_AFTER_SETUP = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))

@@ -1,1 +1,1 @@
-"""`make demo`: an unmodified nginx makes its ECDHE handshakes on a virtual card."""
+"""`make demo`: an unmodified nginx makes its handshakes on a virtual card."""

@@ -1,9 +1,8 @@
-import json
-import os
 import signal
-import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -12,15 +11,43 @@ from curvecard.library import Card
 from curvecard.provider_counters import Stats
 from curvecard.table import echo_table
 from curvecard.virtual import virtual_card
-from demo import client, nginx
+from curvecard_abi import ABI
+from tools.servers import certificates, clients
+from tools.servers.kinds import NGINX
+from tools.servers.offloaded import final_stats, serve_offloaded
+from tools.servers.server import HOST, Server
 
-CURVE = "sect233r1"
-HANDSHAKES = 10
-WORKERS = 2
+HANDSHAKES = 5
 COUNTERS = "jobs", "failed_jobs", "busy_cycles", "multiplier_cycles"
+# Each of these handshakes is a key generation, a derivation, and a signature or a point's check.
+OPERATIONS_PER_HANDSHAKE = 3
+
+
+@dataclass(frozen=True)
+class Act:
+    title: str
+    unit: str
+    """The card needs it."""
+    group: str
+    connect: Callable[[Server, str], clients.Handshake]
+
+
+ACTS = (
+    Act("curl, with a P-256 certificate", "prime", "X25519", clients.curl),
+    Act(
+        "openssl s_client, on a binary curve, with an RSA certificate",
+        "binary",
+        "sect233r1",
+        lambda server, group: clients.s_client(server, "-tls1_2", "-groups", group),
+    ),
+)
 
 handshakes_option = click.option(
-    "--handshakes", type=click.IntRange(1, 10_000), default=HANDSHAKES, show_default=True
+    "--handshakes",
+    type=click.IntRange(1, 10_000),
+    default=HANDSHAKES,
+    show_default=True,
+    help="How many of each kind.",
 )
 
 
@@ -41,34 +68,34 @@ def main(device: Path | None, handshakes: int) -> None:
         directory = stack.enter_context(tempfile.TemporaryDirectory(prefix="curvecard-demo-"))
         card = stack.enter_context(Card(device))
         before = card.identify()
-        stats = make_handshakes(Path(directory), device, handshakes)
+        acts = [act for act in ACTS if before["units"] >> ABI.enums["unit"][act.unit] & 1]
+        stats = perform(acts, handshakes, Path(directory), device)
         after = card.identify()
     counters = {name: after[name] - before[name] for name in COUNTERS}
-    report(stats, counters, handshakes)
+    report(stats, counters)
 
-    # In each handshake nginx generates a key and derives a secret.
+    total = handshakes * len(acts)
     good_jobs = counters["jobs"] - counters["failed_jobs"]
-    if good_jobs < 2 * handshakes or stats["software_ops"]:
+    wanted = OPERATIONS_PER_HANDSHAKE * total
+    if stats["card_ops"] != wanted or good_jobs < wanted or stats["software_ops"]:
         raise click.ClickException("the card did not do all of nginx's curve operations")
-    click.echo(f"\nThe card did all of nginx's curve operations in {handshakes} handshakes.")
+    click.echo(f"\nThe card did all of nginx's curve operations in {total} handshakes.")
 
 
-def make_handshakes(directory: Path, device: Path, count: int) -> Stats:
-    stats_path = directory / "stats.json"
-    launcher = [sys.executable, "-m", "curvecard", "run", "--stats", str(stats_path), "--"]
-    environment = os.environ | {"CURVECARD_DEVICE": str(device)}
-    with nginx.serve(directory, launcher, environment, CURVE, WORKERS) as server:
-        click.echo(f"nginx listens on {nginx.HOST}:{server.port}, under `curvecard run`.\n")
-        for number in range(1, count + 1):
-            made = client.handshake(server.port, CURVE)
-            if made.group != CURVE:
-                raise click.ClickException(f"the handshake used {made.group}, not {CURVE}")
-            click.echo(f"handshake {number:2}: {CURVE}, {made.cipher}, worker {made.worker}")
-    stats: Stats = json.loads(stats_path.read_text())
-    return stats
+def perform(acts: list[Act], handshakes: int, directory: Path, device: Path) -> Stats:
+    certificates.make_all(directory)
+    directives = {NGINX.groups: ":".join(act.group for act in acts), NGINX.workers: 1}
+    with serve_offloaded(NGINX, directory, device, directives) as server:
+        click.echo(f"nginx listens on {HOST}:{server.port}, under `curvecard run`.")
+        for act in acts:
+            click.echo(f"\n{act.title}:")
+            for number in range(1, handshakes + 1):
+                made = act.connect(server, act.group)
+                click.echo(f"handshake {number}: {made.version}, {made.group}")
+    return final_stats(server)
 
 
-def report(stats: Stats, counters: dict[str, int], handshakes: int) -> None:
+def report(stats: Stats, counters: dict[str, int]) -> None:
     click.echo("\nThe provider's counters:")
     rows = [
         (f"{curve} {operation}", str(tally["card_ops"]), str(tally["software_ops"]))
@@ -78,9 +105,8 @@ def report(stats: Stats, counters: dict[str, int], handshakes: int) -> None:
     total = "total", str(stats["card_ops"]), str(stats["software_ops"])
     echo_table([("operation", "card_ops", "software_ops"), *rows, total])
 
-    click.echo("\nThe card's counters:")
-    per_handshake = "cycles a handshake", str(counters["busy_cycles"] // handshakes)
-    echo_table([*((name, str(count)) for name, count in counters.items()), per_handshake])
+    click.echo("\nThe card's counters, which include self-tests and keys made in advance:")
+    echo_table([(name, str(count)) for name, count in counters.items()])
 
 
 if __name__ == "__main__":

@@ -19,9 +19,9 @@ deb: setup-deb ## Build the Debian packages into build/dist
 
 CURVECARD_CONFIGS ?= $(CARD_CONFIGS)
 WHEEL_CONFIGS := $(CURVECARD_CONFIGS:%=hw/configs/%.toml)
-WHEEL_PRODUCTS := $(LIBCURVECARD_SO).0 $(PROVIDER) $(GENERATED_MICROCODE) \
-	$(CURVECARD_CONFIGS:%=$(IMAGES)/%.img) $(CURVECARD_CONFIGS:%=$(CARDS)/%/curvecard-virtual) \
-	$(CURVECARD_CONFIGS:%=$(TRACERS)/%/curvecard-trace)
+WHEEL_BINARIES := $(LIBCURVECARD_SO).0 $(PROVIDER) $(foreach config,$(CURVECARD_CONFIGS), \
+	$(CARDS)/$(config)/curvecard-virtual $(TRACERS)/$(config)/curvecard-trace)
+WHEEL_PRODUCTS := $(WHEEL_BINARIES) $(GENERATED_MICROCODE) $(CURVECARD_CONFIGS:%=$(IMAGES)/%.img)
 WHEEL_SOURCES := setup.py pyproject.toml README.md \
 	$(shell find assembler cli driver/abi -type f -not -name '*.pyc')
 
@@ -29,6 +29,7 @@ WHEEL_SOURCES := setup.py pyproject.toml README.md \
 wheel-products: $(WHEEL_CONFIGS) $(WHEEL_PRODUCTS)
 	install -D -m 644 -t '$(DESTINATION)/configs' $(WHEEL_CONFIGS)
 	cd $(BUILD) && cp --parents -t '$(DESTINATION)' $(WHEEL_PRODUCTS:$(BUILD)/%=%)
+	cd '$(DESTINATION)' && strip --strip-debug $(WHEEL_BINARIES:$(BUILD)/%=%)
 
 $(WHEEL): $(WHEEL_CONFIGS) $(WHEEL_PRODUCTS) $(WHEEL_SOURCES) | $(PYTHON_TOOLS)
 	MAKEFLAGS= $(PYTHON) -m pip wheel --quiet --disable-pip-version-check --no-deps \

@@ -23,7 +23,7 @@ def test_the_nginx_demo(guest, capsys):
     assert f"curvecard {guest.address}: curvecard0: " in shown
     assert len(re.findall(r"(?m)^handshake +\d: sect233r1", shown)) == 2
     driver = Driver(guest)
-    assert int(driver["counters/jobs"]) == 3 * 2
+    assert int(driver["counters/jobs"]) >= 3 * 2
     assert int(driver["counters/interrupts"]) > 0
 
 

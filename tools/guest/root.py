@@ -25,7 +25,7 @@ _MODULES = (
 _DIRECTORIES = "busybox", "dev", "etc", "lib/firmware", "lib/modules", "proc", "sys", "tmp"
 _INTO_USR = "bin", "sbin", "lib64", "lib/x86_64-linux-gnu"
 _SCRIPTS = {"init.sh": "init", "card-fault.sh": "busybox/card-fault", "agent.py": "agent.py"}
-_PYTHON_SOURCES = "assembler", "cli", "demo", "driver/abi", "host-tests"
+_PYTHON_SOURCES = "assembler", "cli", "demo", "driver/abi", "host-tests", "tools"
 _TEXTS = {
     "etc/passwd": "root:x:0:0::/tmp:/bin/sh\nnobody:x:65534:65534::/tmp:/bin/sh\n",
     "etc/group": f"root:x:0:\ncurvecard:x:{GROUP_ID}:nobody\nnogroup:x:65534:\n",

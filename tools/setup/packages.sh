@@ -80,6 +80,7 @@ for_servers() {
 for_long_tests() {
     unless chromium-headless-shell has chromium-headless-shell
     unless git has git
+    unless iproute2 has ip
 }
 
 is_debian_12() {

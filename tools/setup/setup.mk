@@ -10,7 +10,7 @@ PIP_INSTALL := $(PYTHON) -m pip install --quiet --disable-pip-version-check --no
 
 INSTALL_PACKAGES := sh tools/setup/packages.sh $(SYSTEM_PYTHON) checkout
 
-.PHONY: setup setup-pcie setup-deb setup-test setup-test-long
+.PHONY: setup setup-pcie setup-deb setup-servers setup-test setup-test-long
 setup: ## Install the missing system packages, and make .venv
 	@$(INSTALL_PACKAGES)
 	@$(MAKE) --silent $(PYTHON_TOOLS)
@@ -21,6 +21,9 @@ setup-pcie: ## The same, with QEMU, LiteX and what builds the kernel module
 
 setup-deb: setup
 	@$(INSTALL_PACKAGES) deb
+
+setup-servers: setup
+	@$(INSTALL_PACKAGES) servers
 
 setup-test: setup-pcie
 	@$(INSTALL_PACKAGES) deb servers

@@ -1,0 +1,56 @@
+"""`pip install`, into an environment that knows nothing of the checkout."""
+
+import os
+import sys
+import zipfile
+
+import pytest
+
+from curvecard import paths
+from install.uses import call, check_the_command
+
+
+@pytest.fixture(scope="module")
+def wheel():
+    """The newest."""
+    return max(paths.built(paths.BUILD / "dist").glob("*.whl"), key=os.path.getmtime)
+
+
+def install(requirement, directory, **variables):
+    """Returns the command."""
+    venv = directory / "venv"
+    call([sys.executable, "-m", "venv", "--without-pip", venv])
+    pip = [sys.executable, "-m", "pip", "--python", venv / "bin/python"]
+    call([*pip, "install", "--no-cache-dir", requirement], directory, env=os.environ | variables)
+    return [venv / "bin/curvecard"]
+
+
+def test_a_wheel(wheel, tmp_path):
+    check_the_command(install(wheel, tmp_path), tmp_path)
+
+
+def test_the_wheel_has_every_card_and_no_link_to_the_checkout(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+        for config in paths.config_names():
+            for name in (
+                f"card/{config}/curvecard-virtual",
+                f"trace/{config}/curvecard-trace",
+                f"microcode/{config}.img",
+                f"configs/{config}.toml",
+            ):
+                assert f"curvecard/products/{name}" in names
+        for name in names:
+            assert bytes(paths.ROOT) not in archive.read(name), name
+
+
+@pytest.mark.long
+def test_a_git_url(tmp_path):
+    """Builds from nothing, so only one card, and that without optimisation."""
+    repository = tmp_path / "curvecard.git"
+    call(["git", "init", "--bare", repository])
+    git = ["git", f"--git-dir={repository}", f"--work-tree={paths.ROOT}"]
+    call([*git, "add", "--all"], paths.ROOT)
+    call([*git, "-c", "user.name=test", "-c", "user.email=", "commit", "--message=Snapshot"])
+    variables = {"CURVECARD_CONFIGS": "dual", "MODEL_OPTIMIZE": "-O0", "MAKEFLAGS": ""}
+    check_the_command(install(f"git+{repository.as_uri()}", tmp_path, **variables), tmp_path)

@@ -1,0 +1,67 @@
+import re
+import shutil
+import subprocess
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import pytest
+
+from curvecard import paths
+from provider.harness import Setup, environment
+from tools.servers import certificates, server
+
+SANITIZED = paths.PROVIDER.parent / "address" / paths.PROVIDER.name
+CRASH = r"Sanitizer|runtime error|exited on signal|exit signal|unexpectedly|\[(alert|emerg)\]"
+
+
+@dataclass(frozen=True)
+class Served(server.Server):
+    setup: Setup
+
+    def new_counts(self):
+        return self.setup.new_counts()
+
+
+@pytest.fixture(scope="session")
+def certificate_files(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("certificates")
+    certificates.make_all(directory)
+    return directory
+
+
+@pytest.fixture
+def directory(tmp_path, certificate_files):
+    """For a server, with the certificates that the examples name."""
+    return shutil.copytree(certificate_files, tmp_path, dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="session")
+def address_sanitizer():
+    """The variables with which a stock program can load the sanitized provider."""
+    runtime = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True).strip()
+    # The servers themselves free little at exit.
+    return {"LD_PRELOAD": runtime, "ASAN_OPTIONS": "detect_leaks=0:quarantine_size_mb=16"}
+
+
+@pytest.fixture
+def serve(directory, address_sanitizer):
+    """Runs a server with the provider under ASan and UBSan, and checks that it ends well.
+
+    `settings` are the provider's. Unless they ask for a pool, each operation is one job.
+    """
+
+    @contextmanager
+    def start(kind, card, directives=None, launcher=(), sanitized=True, **settings):
+        module = SANITIZED if sanitized else paths.PROVIDER
+        defaults = {"devices": card.path, "pool_keys": 0, "timeout_ms": 60_000, "log": "stderr"}
+        setup = Setup(directory, module, **defaults | settings)
+        variables = environment(OPENSSL_CONF=setup.config, **address_sanitizer if sanitized else {})
+        # ASan cannot cope with every kernel's address randomisation.
+        launcher = [*launcher, "setarch", "--addr-no-randomize"]
+        directives = {kind.workers: 1} | (directives or {})
+        with server.serve(kind, directory, variables, directives, launcher) as running:
+            yield Served(**vars(running), setup=setup)
+        assert running.process.returncode == 0, running.log()
+        assert not re.search(CRASH, running.log()), running.log()
+
+    return start

@@ -1,0 +1,171 @@
+"""What takes servers down with other accelerators. docs/operating.md has the whole list."""
+
+import os
+import pwd
+import resource
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from servers.counting import HANDSHAKE, by_outcome, jobs_done
+from support.processes import activity, is_asleep, paused, wait_until
+from tools.servers.kinds import APACHE_EVENT, APACHE_PREFORK, HAPROXY, NGINX
+from tools.servers.load import Load
+
+long = pytest.mark.long
+
+# The simulation is quickest on the binary card.
+CHEAP_CURVE = "sect233k1"
+
+
+def descriptors(process):
+    return len(list(Path(f"/proc/{process}/fd").iterdir()))
+
+
+def limit_connections(card, count):
+    """A virtual card closes connections for which it has no descriptor."""
+    limit = descriptors(card.process.pid) + count
+    resource.prlimit(card.process.pid, resource.RLIMIT_NOFILE, (limit, limit))
+
+
+def replace_workers(server, count):
+    old = server.workers()
+    server.reload()
+    wait_until(lambda: len(now := server.workers()) == count and not now & old)
+
+
+def await_rest(process):
+    """Fails if it spins."""
+    seen = []
+
+    def has_rested():
+        seen.append(activity(process))
+        return is_asleep(process) and seen[-5:] == seen[-1:] * 5
+
+    wait_until(has_rested)
+
+
+@pytest.mark.parametrize(
+    "kind", [NGINX, pytest.param(HAPROXY, marks=long)], ids=lambda kind: kind.name
+)
+def test_50_reloads_under_load_with_few_slots(serve, start_card, kind):
+    card = start_card("binary")
+    unused = descriptors(card.process.pid)
+    limit_connections(card, 8)
+    directives = {kind.groups: CHEAP_CURVE}
+    with serve(kind, card, directives, operations="derive", spill_above=4) as server:
+        load = Load(server, CHEAP_CURVE)
+        load.handshake()
+        for _ in range(50):
+            with ThreadPoolExecutor(1) as pool:
+                handshakes = pool.submit(load.handshakes, 2, clients=2)
+                replace_workers(server, 1)
+                handshakes.result()
+        assert by_outcome(server.new_counts(), "derive") == {"card": 101}
+        await_rest(*server.workers())
+    wait_until(lambda: descriptors(card.process.pid) == unused)
+
+
+@pytest.mark.parametrize("connections", [16, pytest.param(256, marks=long)])
+def test_128_workers(serve, start_card, connections):
+    """Workers for which the card has no room use software."""
+    card = start_card("binary")
+    limit_connections(card, connections)
+    directives = {NGINX.groups: CHEAP_CURVE, NGINX.workers: 128}
+    with serve(NGINX, card, directives, operations="derive", spill_above=0) as server:
+        wait_until(lambda: len(server.workers()) == 128)
+        Load(server, CHEAP_CURVE).handshakes(256, clients=32)
+        outcomes = by_outcome(server.new_counts(), "derive")
+    served = (server.directory / "access.log").read_text().splitlines()
+    assert len({line.split()[0] for line in served}) > 64
+    assert outcomes.total() == 256
+    assert outcomes["card"] == 256 if connections > 128 else 0 < outcomes["card"] < 256
+
+
+@pytest.mark.parametrize("kind", [APACHE_EVENT, APACHE_PREFORK], ids=lambda kind: kind.name)
+def test_every_apache_child_signs_after_a_graceful_restart(serve, dual_card, kind):
+    with serve(kind, dual_card, {kind.workers: 3}, operations="sign") as server:
+        load = Load(server)
+        load.handshake()
+        replace_workers(server, 3)
+        children = server.workers()
+        for child in children:
+            with ExitStack() as others:
+                for other in children - {child}:
+                    await_rest(other)
+                    others.enter_context(paused(other))
+                server.new_counts()
+                load.handshake()
+            assert by_outcome(server.new_counts(), "sign") == {"card": 1}
+    served = (server.directory / "access.log").read_text().splitlines()
+    assert {int(line.split()[0]) for line in served[1:]} == children
+
+
+@pytest.mark.parametrize("rounds", [2, pytest.param(40, marks=long)])
+def test_aborted_handshakes_in_haproxy(serve, start_card, rounds):
+    """Each is reset while its job waits for the card. Slots that leaked would count as `busy`."""
+    card, batch = start_card("binary"), 50
+    directives = {HAPROXY.groups: CHEAP_CURVE}
+    with serve(HAPROXY, card, directives, operations="check", spill_above=batch + 1) as server:
+        load = Load(server, CHEAP_CURVE)
+        load.handshake()
+        (worker,) = server.workers()
+        await_rest(worker)
+        unused, before = descriptors(worker), jobs_done(card)
+        for _ in range(rounds):
+            with paused(card.process.pid):
+                connections = [load.half_handshake() for _ in range(batch)]
+                await_rest(worker)
+                for connection in connections:
+                    connection.close()
+                await_rest(worker)
+            wait_until(lambda: descriptors(worker) == unused)
+        assert jobs_done(card) - before == rounds * batch
+        assert "busy" not in by_outcome(server.new_counts(), "check")
+        load.handshakes(batch, clients=batch)
+        assert by_outcome(server.new_counts(), "check") == {"card": batch}
+
+
+@pytest.mark.parametrize(
+    "kind", [NGINX, pytest.param(HAPROXY, marks=long)], ids=lambda kind: kind.name
+)
+def test_the_card_is_killed_amid_500_handshakes_and_restarted(serve, start_card, tmp_path, kind):
+    path = tmp_path / "card"
+    cards = [start_card("dual", path=path)]
+    # Only its own user can connect to a virtual card again.
+    directives = {"user": pwd.getpwuid(os.geteuid()).pw_name, kind.workers: 4}
+    directives[kind.groups] = "X25519"
+    turns, phases = threading.Lock(), []
+
+    def disturb(number):
+        with turns:
+            if number == 200:
+                wait_until(lambda: jobs_done(cards[0]) > 8)
+                cards[0].process.kill()
+                cards[0].process.wait()
+                phases.append(server.new_counts())
+            if number == 300:
+                phases.append(server.new_counts())
+                path.unlink()
+                cards.append(start_card("dual", path=path))
+
+    settings = {"spill_above": 2, "retry_ms": 100, "pool_keys": 2}
+    with serve(kind, cards[0], directives, **settings) as server:
+        load = Load(server)
+        load.handshake()
+        load.handshakes(500, clients=8, before=disturb)
+        phases.append(server.new_counts())
+
+        def is_offloaded():
+            load.handshake()
+            return server.new_counts() == HANDSHAKE
+
+        wait_until(is_offloaded)
+        assert jobs_done(cards[1]) >= HANDSHAKE.total()
+    alive, dead, _ = outcomes = [by_outcome(counts, "derive") for counts in phases]
+    assert sum(phase.total() for phase in outcomes) == 501
+    assert alive["card"] > 0
+    assert dead["no_card"] > 50

@@ -1,0 +1,134 @@
+"""Runs a server from its example configuration, with all its files in one directory."""
+
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from curvecard import paths
+from tools.servers.kinds import Kind
+
+HOST = "127.0.0.1"
+EXAMPLES = paths.ROOT / "examples/servers"
+PATIENCE_SECONDS = 120
+
+_EXAMPLE_PORT = "8443"
+
+Directives = Mapping[str, object]
+"""Changes to an example: a directive's new value, or None to switch it on as it is."""
+
+
+@dataclass(frozen=True)
+class Server:
+    kind: Kind
+    directory: Path
+    port: int
+    process: subprocess.Popen[bytes]
+
+    def log(self) -> str:
+        return (self.directory / "error.log").read_text(errors="replace")
+
+    def reload(self) -> None:
+        self.process.send_signal(self.kind.reload)
+
+    def workers(self) -> set[int]:
+        return children(self.process.pid)
+
+    def cpu_seconds(self) -> float:
+        """Of its living processes, in user space and in the kernel."""
+        return _cpu_seconds(self.process.pid)
+
+
+@contextmanager
+def serve(
+    kind: Kind,
+    directory: Path,
+    environment: Mapping[str, str],
+    directives: Directives,
+    launcher: Sequence[str | Path] = (),
+) -> Iterator[Server]:
+    """The certificates must be in `directory`. A `launcher` must pass signals on."""
+    port = _free_port()
+    config = (EXAMPLES / kind.example).read_text().replace(_EXAMPLE_PORT, str(port))
+    (directory / kind.example).write_text(_edited(config, directives))
+    name, *arguments = (word.format(directory) for word in kind.command)
+    with (
+        (directory / "error.log").open("ab") as log,
+        subprocess.Popen(
+            [*launcher, _executable(name), *arguments],
+            cwd=directory,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            process_group=0,  # Apache signals its whole group.
+        ) as process,
+    ):
+        server = Server(kind, directory, port, process)
+        try:
+            _await_start(server)
+            yield server
+        finally:
+            _stop(server)
+
+
+def _edited(config: str, directives: Directives) -> str:
+    for name, value in directives.items():
+        edit = rf"\1 {value}" if value is not None else r"\1\2"
+        config, count = re.subn(rf"(?:# |(?<=\n)|(?<=  ))({name})( [^;\n]*)", edit, config)
+        if count != 1:
+            raise ValueError(f"the example has the directive {name} {count} times")
+    return config
+
+
+def _executable(name: str) -> str:
+    if found := shutil.which(name) or shutil.which(name, path="/usr/local/sbin:/usr/sbin"):
+        return found
+    raise click.ClickException(f"{name} is not installed")
+
+
+def _free_port() -> int:
+    with socket.create_server((HOST, 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def _await_start(server: Server) -> None:
+    """Looks for the listening socket, in whichever network namespace the server is."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    sockets = Path(f"/proc/{server.process.pid}/net/tcp")
+    while server.process.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError):
+            if f":{server.port:04X} 00000000:0000 0A" in sockets.read_text():
+                return
+        time.sleep(0.02)
+    raise click.ClickException(f"{server.kind.name} did not start:\n{server.log()}")
+
+
+def _stop(server: Server) -> None:
+    server.process.send_signal(server.kind.stop)
+    try:
+        server.process.wait(PATIENCE_SECONDS)
+    except subprocess.TimeoutExpired as error:
+        os.killpg(server.process.pid, signal.SIGKILL)
+        raise click.ClickException(f"{server.kind.name} did not stop:\n{server.log()}") from error
+
+
+def children(parent: int) -> set[int]:
+    try:
+        return set(map(int, Path(f"/proc/{parent}/task/{parent}/children").read_text().split()))
+    except (FileNotFoundError, ProcessLookupError):
+        return set()
+
+
+def _cpu_seconds(process: int) -> float:
+    """Reads the clock that clock_getcpuclockid(3) would name, which is finer than /proc's."""
+    return time.clock_gettime(~process << 3 | 2) + sum(map(_cpu_seconds, children(process)))
