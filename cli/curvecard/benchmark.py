@@ -1,15 +1,19 @@
 """Measures a card on one curve. docs/command-line.md states the method."""
 
-import random
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from itertools import islice
 
-from curvecard.libcrypto import Group, OpenSslError
-from curvecard.library import Card, Curve, CurvecardError, Mul, Point, Result, config_name
+from curvecard.library import Card, Curve, CurvecardError, Result, config_name
+from curvecard.workloads import Case, Workload
 
-# Filling and draining the engines takes a fraction of one job for each context.
-VIRTUAL_JOBS_PER_CONTEXT = 32
+# The library's name for each.
+OPERATIONS = {"ecdh": "mul", "sign": "sign", "verify": "verify"}
+
+# Filling and draining the engines takes a fraction of one job for each context. A virtual card is
+# slow, so it gets fewer of long jobs: as many as would take about so many cycles one by one.
 REAL_JOBS_PER_CONTEXT = 256
+VIRTUAL_JOBS_PER_CONTEXT = range(8, 33)
+VIRTUAL_CYCLES_PER_CONTEXT = 400_000
 OPENSSL_SECONDS = 0.3
 
 
@@ -30,38 +34,24 @@ class Measurement:
     openssl_ops_s: float | None
 
 
-@dataclass(frozen=True)
-class _Case:
-    curve: Curve
-    k: int
-    point: Point
-    expected: Point | None
-
-    @property
-    def job(self) -> Mul:
-        return Mul(self.curve, self.k, self.point)
-
-    def check(self, result: Result, label: str) -> None:
-        if _point_of(result) != self.expected:
-            x, y = self.point
-            raise CurvecardError(f"{label}: wrong result for k x y = {self.k:x} {x:x} {y:x}")
-
-
-def measure(card: Card, label: str, curve: Curve, generic: bool) -> Measurement:
+def measure(card: Card, label: str, curve: Curve, generic: bool, op: str = "ecdh") -> Measurement:
     info = card.identify()
-    path = curve.path(info, generic)
+    path = curve.path(info, generic, OPERATIONS[op])
     is_real = info["clock_khz"] != 0
-    per_context = REAL_JOBS_PER_CONTEXT if is_real else VIRTUAL_JOBS_PER_CONTEXT
-    group = _openssl_group(curve)
-    alone, *batch = _cases(curve, group, 1 + per_context * info["engines"] * info["contexts"])
+    workload = Workload(curve)
+    cases = workload.cases(op)
 
+    alone = next(cases)
     first = card.run(alone.job)
+    _check(label, alone, first)
+    per_context = REAL_JOBS_PER_CONTEXT if is_real else _virtual_jobs_per_context(first.cycles)
+    batch = list(islice(cases, per_context * info["engines"] * info["contexts"]))
     before = card.identify()
     results, seconds = card.run_timed(case.job for case in batch)
     after = card.identify()
 
-    for case, result in zip([alone, *batch], [first, *results], strict=True):
-        case.check(result, label)
+    for case, result in zip(batch, results, strict=True):
+        _check(label, case, result)
     if after["jobs"] - before["jobs"] != len(batch):
         raise CurvecardError(f"{card.path}: the card has other work, which would spoil the figures")
     engine_cycles = (after["busy_cycles"] - before["busy_cycles"]) * info["engines"]
@@ -69,7 +59,7 @@ def measure(card: Card, label: str, curve: Curve, generic: bool) -> Measurement:
     return Measurement(
         config=config_name(info),
         curve=label,
-        op="ecdh",
+        op=op,
         path=path,
         jobs=len(batch),
         cycles_per_op=round(engine_cycles / len(batch), 1),
@@ -80,40 +70,23 @@ def measure(card: Card, label: str, curve: Curve, generic: bool) -> Measurement:
         mhz=None,
         projected_ops_s=None,
         measured_ops_s=round(len(batch) / seconds, 1) if is_real else None,
-        openssl_ops_s=_openssl_rate(group, batch) if group else None,
+        openssl_ops_s=_openssl_rate(workload, batch),
     )
 
 
-def _openssl_group(curve: Curve) -> Group | None:
-    if isinstance(curve.source, str):
-        return Group.from_name(curve.source)
-    try:
-        return Group.from_parameters(curve.source, curve.sample_point())
-    except OpenSslError:
+def _virtual_jobs_per_context(latency: int) -> int:
+    affordable = VIRTUAL_CYCLES_PER_CONTEXT // latency
+    return min(max(affordable, VIRTUAL_JOBS_PER_CONTEXT[0]), VIRTUAL_JOBS_PER_CONTEXT[-1])
+
+
+def _check(label: str, case: Case, result: Result) -> None:
+    if not case.is_met_by(result):
+        inputs = {field.name: getattr(case.job, field.name) for field in fields(case.job)[1:]}
+        raise CurvecardError(f"{label}: wrong result ({result.status.text}) for {inputs}")
+
+
+def _openssl_rate(workload: Workload, cases: list[Case]) -> float | None:
+    jobs = [case.job for case in cases if case.status != "bad_signature"]
+    if not workload.openssl:
         return None
-
-
-def _cases(curve: Curve, group: Group | None, count: int) -> list[_Case]:
-    """Random scalars; each point is the result before it, as the host computes that."""
-    cases = []
-    point = curve.sample_point()
-    for _ in range(count):
-        k = random.getrandbits(curve.scalar_bits)
-        expected = group.multiply(k, point) if group else _point_of(curve.software_mul(k, point))
-        cases.append(_Case(curve, k, point, expected))
-        if expected and expected[0] != 0:  # There is no way on from the point of order two.
-            point = expected
-    return cases
-
-
-def _point_of(result: Result) -> Point | None:
-    if result.status.name == "infinity":
-        return None
-    if result.status:
-        raise CurvecardError(f"a job failed: {result.status.text}")
-    return result.outputs[0], result.outputs[1]
-
-
-def _openssl_rate(group: Group, cases: Sequence[_Case]) -> float:
-    inputs = [(case.k, case.point) for case in cases]
-    return round(group.multiplications_per_second(inputs, OPENSSL_SECONDS), 1)
+    return round(workload.openssl.per_second(jobs, OPENSSL_SECONDS), 1)

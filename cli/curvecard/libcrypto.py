@@ -1,20 +1,20 @@
-"""What the command line needs from OpenSSL itself: its curves, its PEM reader and its speed."""
+"""What the command line needs from OpenSSL itself: its curves, its results and its speed."""
 
 import os
 import time
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from ctypes import CDLL, POINTER, Structure, c_char_p, c_int, c_size_t, c_ulong, c_void_p
+from ctypes import CDLL, POINTER, Structure, c_char_p, c_int, c_size_t, c_uint, c_ulong, c_void_p
 from ctypes import create_string_buffer as new_buffer
 from dataclasses import dataclass
-from functools import cache
-from typing import Self
+from functools import cache, partial
 
-from curvecard.library import CurvecardError, Parameters, Point
+from curvecard.library import Curve, CurvecardError, Mul, Point, Sign, Verify
 from curvecard.library_c import Prototypes, lib, load, to_bytes
 
 _p = c_void_p
+_IN_SOFTWARE = b"provider=default"
 
 
 class _BuiltinCurve(Structure):
@@ -22,34 +22,48 @@ class _BuiltinCurve(Structure):
 
 
 _PROTOTYPES: Prototypes = {
-    "BIO_new_mem_buf": (_p, [c_char_p, c_int]),
-    "BIO_free": (c_int, [_p]),
     "BN_bin2bn": (_p, [c_char_p, c_int, _p]),
     "BN_bn2bin": (c_int, [_p, c_char_p]),
+    "BN_check_prime": (c_int, [_p, _p, _p]),
+    "BN_dup": (_p, [_p]),
     "BN_num_bits": (c_int, [_p]),
     "BN_free": (None, [_p]),
     "EC_get_builtin_curves": (c_size_t, [POINTER(_BuiltinCurve), c_size_t]),
     "EC_curve_nid2nist": (c_char_p, [c_int]),
     "EC_GROUP_new_by_curve_name": (_p, [c_int]),
     "EC_GROUP_new_curve_GF2m": (_p, [_p, _p, _p, _p]),
+    "EC_GROUP_new_curve_GFp": (_p, [_p, _p, _p, _p]),
     "EC_GROUP_set_generator": (c_int, [_p, _p, _p, _p]),
-    "EC_GROUP_get_field_type": (c_int, [_p]),
-    "EC_GROUP_get_curve": (c_int, [_p, _p, _p, _p, _p]),
-    "EC_GROUP_get0_generator": (_p, [_p]),
-    "EC_GROUP_get0_order": (_p, [_p]),
-    "EC_GROUP_get0_cofactor": (_p, [_p]),
     "EC_GROUP_free": (None, [_p]),
+    "EC_KEY_new": (_p, []),
+    "EC_KEY_set_group": (c_int, [_p, _p]),
+    "EC_KEY_set_private_key": (c_int, [_p, _p]),
+    "EC_KEY_set_public_key": (c_int, [_p, _p]),
+    "EC_KEY_free": (None, [_p]),
     "EC_POINT_new": (_p, [_p]),
     "EC_POINT_set_affine_coordinates": (c_int, [_p, _p, _p, _p, _p]),
     "EC_POINT_get_affine_coordinates": (c_int, [_p, _p, _p, _p, _p]),
     "EC_POINT_is_at_infinity": (c_int, [_p, _p]),
     "EC_POINT_mul": (c_int, [_p, _p, _p, _p, _p, _p]),
     "EC_POINT_free": (None, [_p]),
+    "ECDSA_sign": (c_int, [c_int, c_char_p, c_int, c_char_p, POINTER(c_uint), _p]),
+    "ECDSA_size": (c_int, [_p]),
+    "ECDSA_do_verify": (c_int, [c_char_p, c_int, _p, _p]),
+    "ECDSA_SIG_new": (_p, []),
+    "ECDSA_SIG_set0": (c_int, [_p, _p, _p]),
+    "ECDSA_SIG_free": (None, [_p]),
     "ERR_get_error": (c_ulong, []),
     "ERR_clear_error": (None, []),
     "ERR_reason_error_string": (c_char_p, [c_ulong]),
+    "EVP_PKEY_new_raw_private_key_ex": (_p, [_p, c_char_p, c_char_p, c_char_p, c_size_t]),
+    "EVP_PKEY_new_raw_public_key_ex": (_p, [_p, c_char_p, c_char_p, c_char_p, c_size_t]),
+    "EVP_PKEY_free": (None, [_p]),
+    "EVP_PKEY_CTX_new_from_pkey": (_p, [_p, _p, c_char_p]),
+    "EVP_PKEY_CTX_free": (None, [_p]),
+    "EVP_PKEY_derive_init": (c_int, [_p]),
+    "EVP_PKEY_derive_set_peer": (c_int, [_p, _p]),
+    "EVP_PKEY_derive": (c_int, [_p, c_char_p, POINTER(c_size_t)]),
     "OBJ_nid2sn": (c_char_p, [c_int]),
-    "PEM_read_bio_ECPKParameters": (_p, [_p, _p, _p, _p]),
 }
 
 
@@ -92,22 +106,25 @@ def curve_nid(name: str) -> int:
     return int(lib().curvecard_curve_nid(os.fsencode(name)))
 
 
-def openssl_name(name: str) -> str:
-    return str(_crypto().OBJ_nid2sn(curve_nid(name)).decode())
+def is_prime(value: int) -> bool:
+    with _Scratch() as scratch:
+        return bool(_crypto().BN_check_prime(scratch.number(value), None, None) == 1)
 
 
 class _Scratch(ExitStack):
-    """OpenSSL's numbers and points, for the length of a `with` block."""
+    """OpenSSL's objects, for the length of a `with` block."""
+
+    def own(self, handle: int | None, free: Callable[[int], None]) -> int:
+        owned = _require(handle)
+        self.callback(free, owned)
+        return owned
 
     def number(self, value: int = 0) -> int:
         data = to_bytes(value)
-        number = _require(_crypto().BN_bin2bn(data, len(data), None))
-        self.callback(_crypto().BN_free, number)
-        return number
+        return self.own(_crypto().BN_bin2bn(data, len(data), None), _crypto().BN_free)
 
     def point(self, group: int, value: Point | None = None) -> int:
-        point = _require(_crypto().EC_POINT_new(group))
-        self.callback(_crypto().EC_POINT_free, point)
+        point = self.own(_crypto().EC_POINT_new(group), _crypto().EC_POINT_free)
         if value:
             x, y = map(self.number, value)
             _require(_crypto().EC_POINT_set_affine_coordinates(group, point, x, y, None))
@@ -125,52 +142,35 @@ def _to_int(number: int) -> int:
     return int.from_bytes(data.raw)
 
 
+def _calls_per_second(calls: Sequence[Callable[[], int]], seconds: float) -> float:
+    """Goes round the calls for this much of the thread's CPU time."""
+    count, start = 0, time.thread_time()
+    while (elapsed := time.thread_time() - start) < seconds:
+        for call in calls:
+            _require(call() == 1)
+        count += len(calls)
+    return count / elapsed
+
+
 class Group:
-    """An EC_GROUP."""
+    """A binary or prime curve in OpenSSL. Its polynomials are trinomials and pentanomials only."""
 
-    def __init__(self, handle: int | None) -> None:
-        self._handle = _require(handle)
-        weakref.finalize(self, _crypto().EC_GROUP_free, handle)
-
-    @classmethod
-    def from_name(cls, name: str) -> Self:
-        return cls(_crypto().EC_GROUP_new_by_curve_name(curve_nid(name)))
-
-    @classmethod
-    def from_pem(cls, pem: bytes) -> Self:
-        source = _require(_crypto().BIO_new_mem_buf(pem, len(pem)))
-        try:
-            return cls(_crypto().PEM_read_bio_ECPKParameters(source, None, None, b""))
-        finally:
-            _crypto().BIO_free(source)
-
-    @classmethod
-    def from_parameters(cls, given: Parameters, generator: Point) -> Self:
-        """OpenSSL takes trinomials and pentanomials only."""
+    def __init__(self, curve: Curve) -> None:
+        named = isinstance(curve.source, str) and curve_nid(curve.source)
+        given = curve.parameters
         with _Scratch() as scratch:
-            equation = map(scratch.number, (given.polynomial, given.a, given.b))
-            group = cls(_crypto().EC_GROUP_new_curve_GF2m(*equation, None))
-            if given.order:
-                point = scratch.point(group._handle, generator)
+            if named:
+                handle = _crypto().EC_GROUP_new_by_curve_name(named)
+            else:
+                equation = map(scratch.number, (given.modulus, given.a, given.b))
+                field = "GFp" if given.form == "prime" else "GF2m"
+                handle = getattr(_crypto(), f"EC_GROUP_new_curve_{field}")(*equation, None)
+            self._handle = _require(handle)
+            weakref.finalize(self, _crypto().EC_GROUP_free, handle)
+            if given.order and not named:
+                generator = scratch.point(handle, curve.sample_point())
                 sizes = map(scratch.number, (given.order, given.cofactor or 0))
-                _require(_crypto().EC_GROUP_set_generator(group._handle, point, *sizes))
-            return group
-
-    @property
-    def is_prime(self) -> bool:
-        field_type = _crypto().EC_GROUP_get_field_type(self._handle)
-        return bool(_crypto().OBJ_nid2sn(field_type) == b"prime-field")
-
-    def parameters(self) -> Parameters:
-        group = self._handle
-        with _Scratch() as scratch:
-            equation = scratch.number(), scratch.number(), scratch.number()
-            _require(_crypto().EC_GROUP_get_curve(group, *equation, None))
-            polynomial, a, b = map(_to_int, equation)
-            gx, gy = scratch.coordinates(group, _crypto().EC_GROUP_get0_generator(group))
-        order = _to_int(_crypto().EC_GROUP_get0_order(group))
-        cofactor = _to_int(_crypto().EC_GROUP_get0_cofactor(group))
-        return Parameters(polynomial, a, b, gx, gy, order, cofactor or None)
+                _require(_crypto().EC_GROUP_set_generator(handle, generator, *sizes))
 
     def multiply(self, k: int, point: Point) -> Point | None:
         """None is the point at infinity."""
@@ -182,17 +182,58 @@ class Group:
                 return None
             return scratch.coordinates(group, result)
 
-    def multiplications_per_second(
-        self, inputs: Sequence[tuple[int, Point]], seconds: float
-    ) -> float:
-        """Goes round the inputs for this much of the thread's CPU time."""
-        group, multiply = self._handle, _crypto().EC_POINT_mul
+    def per_second(self, jobs: Sequence[Mul | Sign | Verify], seconds: float) -> float:
+        """OpenSSL signs with nonces of its own. The signatures to verify must be good."""
         with _Scratch() as scratch:
-            result = scratch.point(group)
-            loaded = [(scratch.point(group, point), scratch.number(k)) for k, point in inputs]
-            count, start = 0, time.thread_time()
-            while (elapsed := time.thread_time() - start) < seconds:
-                for point, k in loaded:
-                    _require(multiply(group, result, None, point, k, None))
-                count += len(loaded)
-        return count / elapsed
+            return _calls_per_second([self._call(scratch, job) for job in jobs], seconds)
+
+    def _call(self, scratch: _Scratch, job: Mul | Sign | Verify) -> Callable[[], int]:
+        group, crypto = self._handle, _crypto()
+        if isinstance(job, Mul):
+            result, base = scratch.point(group), scratch.point(group, job.point)
+            k = scratch.number(job.k)
+            return partial(crypto.EC_POINT_mul, group, result, None, base, k, None)
+        key = scratch.own(crypto.EC_KEY_new(), crypto.EC_KEY_free)
+        _require(crypto.EC_KEY_set_group(key, group))
+        if isinstance(job, Sign):
+            _require(crypto.EC_KEY_set_private_key(key, scratch.number(job.private_key)))
+            der = new_buffer(crypto.ECDSA_size(key))
+            return partial(crypto.ECDSA_sign, 0, job.digest, len(job.digest), der, c_uint(), key)
+        _require(crypto.EC_KEY_set_public_key(key, scratch.point(group, job.public_key)))
+        signature = scratch.own(crypto.ECDSA_SIG_new(), crypto.ECDSA_SIG_free)
+        r, s = (crypto.BN_dup(scratch.number(half)) for half in job.signature)
+        _require(crypto.ECDSA_SIG_set0(signature, r, s))
+        return partial(crypto.ECDSA_do_verify, job.digest, len(job.digest), signature, key)
+
+
+class Exchange:
+    """X25519 or X448 in OpenSSL, with numbers as in `Curve`."""
+
+    def __init__(self, curve: Curve) -> None:
+        self._algorithm = str(curve.name).encode(), _IN_SOFTWARE
+        self._secret = new_buffer(curve.field_bytes)
+
+    def multiply(self, k: int, point: Point) -> Point | None:
+        with _Scratch() as scratch:
+            _require(self._call(scratch, k, point)() == 1)
+        return int.from_bytes(self._secret.raw, "little"), 0
+
+    def per_second(self, jobs: Sequence[Mul | Sign | Verify], seconds: float) -> float:
+        inputs = [(job.k, job.point) for job in jobs if isinstance(job, Mul) and job.point]
+        with _Scratch() as scratch:
+            return _calls_per_second([self._call(scratch, *each) for each in inputs], seconds)
+
+    def _call(self, scratch: _Scratch, k: int, point: Point) -> Callable[[], int]:
+        crypto, size = _crypto(), len(self._secret)
+
+        def key(new: Callable[..., int], value: int) -> int:
+            handle = new(None, *self._algorithm, value.to_bytes(size, "little"), size)
+            return scratch.own(handle, crypto.EVP_PKEY_free)
+
+        ours = key(crypto.EVP_PKEY_new_raw_private_key_ex, k)
+        theirs = key(crypto.EVP_PKEY_new_raw_public_key_ex, point[0])
+        context = crypto.EVP_PKEY_CTX_new_from_pkey(None, ours, _IN_SOFTWARE)
+        scratch.own(context, crypto.EVP_PKEY_CTX_free)
+        _require(crypto.EVP_PKEY_derive_init(context) == 1)
+        _require(crypto.EVP_PKEY_derive_set_peer(context, theirs) == 1)
+        return partial(crypto.EVP_PKEY_derive, context, self._secret, c_size_t(size))

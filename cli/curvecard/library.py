@@ -3,17 +3,19 @@
 import os
 import time
 import weakref
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from ctypes import byref, c_int, c_void_p, create_string_buffer, get_errno
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Literal, Self
 
 import click
 
 from curvecard import library_c as c
 from curvecard.library_c import lib
-from curvecard_abi import ABI
+from curvecard_abi import ABI, Config
 
 Point = tuple[int, int]
 CardInfo = dict[str, int]
@@ -54,15 +56,17 @@ def _require(status: int, subject: object = None) -> None:
 
 @dataclass(frozen=True)
 class Parameters:
-    """y^2 + xy = x^3 + ax^2 + b, modulo `polynomial`."""
+    """A curve's equation and subgroup. `modulus` is the polynomial, or the prime."""
 
-    polynomial: int
+    modulus: int
     a: int
     b: int
     gx: int | None = None
     gy: int | None = None
     order: int | None = None
     cofactor: int | None = None
+    form: str = "binary"
+    """Or "prime"; or, by name only, "montgomery"."""
 
 
 @dataclass(frozen=True)
@@ -72,34 +76,67 @@ class Result:
     outputs: tuple[int, ...] = ()
 
 
-def _point(point: Point | None) -> c.Point | None:
-    return c.Point(*map(c.number, point)) if point else None
+def _to_c(given: Parameters) -> c.Parameters:
+    return c.Parameters(
+        c.FORMS.index(given.form),
+        *map(c.number, (given.modulus, given.a, given.b)),
+        c.Point(c.number(given.gx), c.number(given.gy)),
+        *map(c.number, (given.order, given.cofactor)),
+    )
+
+
+def _from_c(known: c.Parameters) -> Parameters:
+    equation = known.modulus.to_int(), known.a.to_int(), known.b.to_int()
+    generator = known.generator.x.to_int(), known.generator.y.to_int()
+    sizes = known.order.to_int(), known.cofactor.to_int()
+    return Parameters(*equation, *generator, *sizes, c.FORMS[known.form])
 
 
 class Curve:
-    """A validated curve, from a name or from parameters."""
+    """A curve, from a name, from parameters or from a curve file.
 
-    def __init__(self, source: str | Parameters) -> None:
+    On X25519 and X448, numbers are RFC 7748's strings read as little-endian, and a point is (u, 0).
+    """
+
+    def __init__(self, source: str | Parameters | Path) -> None:
         self.source = source
         self.handle = c_void_p()
         if isinstance(source, str):
             _require(lib().curvecard_curve_from_name(self.handle, None, os.fsencode(source)))
+        elif isinstance(source, Parameters):
+            _require(lib().curvecard_curve_from_parameters(self.handle, None, _to_c(source)))
         else:
-            parameters = c.BinaryParameters(
-                *map(c.number, (source.polynomial, source.a, source.b)),
-                c.Point(c.number(source.gx), c.number(source.gy)),
-                *map(c.number, (source.order, source.cofactor)),
-            )
-            _require(lib().curvecard_curve_from_binary(self.handle, None, parameters))
+            self._load(source)
         weakref.finalize(self, lib().curvecard_curve_free, self.handle)
+        name = lib().curvecard_curve_name(self.handle)
+        self.name: str | None = name and name.decode()
+        self.group_id: int | None = lib().curvecard_curve_group_id(self.handle) or None
+        self.parameters = _from_c(lib().curvecard_curve_parameters(self.handle).contents)
+        self.is_montgomery = self.parameters.form == "montgomery"
         self.field_bits: int = lib().curvecard_curve_field_bits(self.handle)
+        self.field_bytes: int = lib().curvecard_curve_field_bytes(self.handle)
         self.scalar_bits: int = lib().curvecard_curve_scalar_bits(self.handle)
+        self.scalar_bytes: int = lib().curvecard_curve_scalar_bytes(self.handle)
 
-    def path(self, info: CardInfo, generic: bool = False) -> str:
-        """How a card of this description reduces in the curve's field."""
+    def _load(self, path: Path) -> None:
+        message = create_string_buffer(c.MESSAGE_BYTES)
+        if lib().curvecard_curve_from_file(self.handle, None, os.fsencode(path), message):
+            cause = OSError(get_errno(), None) if get_errno() else None
+            raise CurvecardError(f"{path}: {message.value.decode()}") from cause
+
+    def path(self, info: CardInfo, generic: bool = False, operation: str = "mul") -> str:
+        """How a card of this description reduces in the curve's field. Raises why it cannot."""
         path = c_int()
-        _require(lib().curvecard_curve_path(self.handle, _CARD_INFO.pack(**info), generic, path))
+        arguments = c.OPERATIONS.index(operation), _CARD_INFO.pack(**info), generic, path
+        _require(lib().curvecard_curve_path(self.handle, *arguments))
         return _PATH_NAMES[path.value]
+
+    def is_served(self, info: CardInfo, operation: str = "mul") -> bool:
+        try:
+            self.path(info, operation=operation)
+        except StatusError:
+            return False
+        return True
 
     def operand(self, name: str, path: str, beats: int) -> int | None:
         """An operand of abi.toml for a job on that path, unless the curve does not determine it."""
@@ -111,41 +148,102 @@ class Curve:
         return None if missing else int.from_bytes(value.raw)
 
     def sample_point(self) -> Point:
-        result = self._call_for_point(lib().curvecard_curve_sample_point)
+        result = self.read_pair(partial(lib().curvecard_curve_sample_point, self.handle))
         _require(result.status)
         x, y = result.outputs
         return x, y
 
     def software_mul(self, k: int, point: Point | None = None) -> Result:
-        return self._call_for_point(lib().curvecard_software_mul, c.number(k), _point(point))
+        request = Mul(self, k, point).request()
+        return self.read_pair(partial(lib().curvecard_software_perform, None, request))
 
-    def _call_for_point(self, function: Any, *arguments: object) -> Result:
-        size = lib().curvecard_curve_field_bytes(self.handle)
-        x, y = create_string_buffer(size), create_string_buffer(size)
-        if status := Status(function(self.handle, *arguments, x, y)):
+    def read_pair(self, function: Callable[..., int], size: int | None = None) -> Result:
+        """Calls a function that writes two outputs, each of a coordinate's size unless told."""
+        pair = [create_string_buffer(size or self.field_bytes) for _ in range(2)]
+        if status := Status(function(*pair)):
             return Result(status)
-        return Result(status, outputs=(int.from_bytes(x.raw), int.from_bytes(y.raw)))
+        order: Literal["little", "big"] = "little" if self.is_montgomery else "big"
+        return Result(status, outputs=tuple(int.from_bytes(each.raw, order) for each in pair))
 
 
 @dataclass(frozen=True)
-class Mul:
+class _Request(ABC):
     curve: Curve
+
+    @abstractmethod
+    def request(self) -> c.Request: ...
+
+    def make(self, job: c_void_p, card: c_void_p) -> int:
+        return int(lib().curvecard_job_new(job, card, self.request()))
+
+    def outputs(self, job: c_void_p) -> tuple[int, ...]:
+        return ()
+
+    def _request(self, operation: str, **members: object) -> c.Request:
+        return c.Request(c.OPERATIONS.index(operation), self.curve.handle, **members)
+
+    def _number(self, value: int) -> c.Number:
+        if self.curve.is_montgomery:
+            return c.number(value.to_bytes(self.curve.field_bytes, "little"))
+        return c.number(value)
+
+    def _point(self, point: Point) -> c.Point:
+        return c.Point(*map(self._number, point))
+
+    def _pair(self, job: c_void_p, size: int) -> tuple[int, ...]:
+        result = self.curve.read_pair(partial(lib().curvecard_job_result, job), size)
+        _require(result.status)
+        return result.outputs
+
+
+@dataclass(frozen=True)
+class Mul(_Request):
     k: int
     point: Point | None = None
     """None is the curve's generator."""
 
-    def make(self, job: c_void_p, card: c_void_p) -> int:
-        arguments = self.curve.handle, c.number(self.k), _point(self.point)
-        return int(lib().curvecard_job_mul(job, card, *arguments))
+    def request(self) -> c.Request:
+        if self.point is None:
+            return self._request("mul_base", k=self._number(self.k))
+        return self._request("mul", k=self._number(self.k), point=self._point(self.point))
+
+    def outputs(self, job: c_void_p) -> tuple[int, ...]:
+        return self._pair(job, self.curve.field_bytes)
 
 
 @dataclass(frozen=True)
-class Check:
-    curve: Curve
+class Check(_Request):
     point: Point
 
-    def make(self, job: c_void_p, card: c_void_p) -> int:
-        return int(lib().curvecard_job_check(job, card, self.curve.handle, _point(self.point)))
+    def request(self) -> c.Request:
+        return self._request("check", point=self._point(self.point))
+
+
+@dataclass(frozen=True)
+class Sign(_Request):
+    private_key: int
+    nonce: int
+    digest: bytes
+
+    def request(self) -> c.Request:
+        private_key, k = c.number(self.private_key), c.number(self.nonce)
+        return self._request("sign", private_key=private_key, k=k, digest=c.number(self.digest))
+
+    def outputs(self, job: c_void_p) -> tuple[int, ...]:
+        return self._pair(job, self.curve.scalar_bytes)
+
+
+@dataclass(frozen=True)
+class Verify(_Request):
+    public_key: Point
+    digest: bytes
+    signature: tuple[int, int]
+
+    def request(self) -> c.Request:
+        point, signature = self._point(self.public_key), c.Signature(*map(c.number, self.signature))
+        return self._request(
+            "verify", point=point, digest=c.number(self.digest), signature=signature
+        )
 
 
 @dataclass(frozen=True)
@@ -162,8 +260,16 @@ class Raw:
         header = self.program, self.field, self.operand_beats
         return int(lib().curvecard_job_raw(job, card, *header, operands, len(operands)))
 
+    def outputs(self, job: c_void_p) -> tuple[int, ...]:
+        output = create_string_buffer(_MOST_OUTPUT_BYTES)
+        outputs = []
+        for index in range(lib().curvecard_job_output_count(job)):
+            _require(lib().curvecard_job_output(job, index, output, len(output)))
+            outputs.append(int.from_bytes(output.raw))
+        return tuple(outputs)
 
-Job = Mul | Check | Raw
+
+Job = Mul | Check | Sign | Verify | Raw
 
 
 class Card:
@@ -196,6 +302,7 @@ class Card:
 
     def run_timed(self, jobs: Iterable[Job]) -> tuple[list[Result], float]:
         """`run_all`, and the seconds from the first record out to the last one in."""
+        jobs = list(jobs)
         handles: list[c_void_p] = []
         refusals = []
         try:
@@ -209,8 +316,8 @@ class Card:
             _require(lib().curvecard_collect(self._handle, batch, len(batch)), self.path)
             seconds = time.perf_counter() - start
             results = [
-                self._result(handle) if handle else Result(refusal)
-                for handle, refusal in zip(handles, refusals, strict=True)
+                self._result(job, handle) if handle else Result(refusal)
+                for job, handle, refusal in zip(jobs, handles, refusals, strict=True)
             ]
             return results, seconds
         finally:
@@ -221,14 +328,19 @@ class Card:
         _require(min(status, 0), self.path)
         return Status(status)
 
-    def _result(self, job: c_void_p) -> Result:
-        status = self._verdict(lib().curvecard_job_status(job))
-        output = create_string_buffer(_MOST_OUTPUT_BYTES)
-        outputs = []
-        for index in range(lib().curvecard_job_output_count(job)):
-            _require(lib().curvecard_job_output(job, index, output, len(output)))
-            outputs.append(int.from_bytes(output.raw))
-        return Result(status, lib().curvecard_job_cycles(job), tuple(outputs))
+    def _result(self, job: Job, handle: c_void_p) -> Result:
+        status = self._verdict(lib().curvecard_job_status(handle))
+        outputs = () if status else job.outputs(handle)
+        return Result(status, lib().curvecard_job_cycles(handle), outputs)
+
+
+def config_info(config: Config) -> CardInfo:
+    """As much of a card's description as tells what it serves."""
+    return {
+        "width": config.width,
+        "units": config.unit_mask,
+        "named_fields": config.named_field_mask,
+    }
 
 
 def info_bytes(info: CardInfo, member: str) -> bytes:

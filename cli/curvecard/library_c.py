@@ -13,6 +13,7 @@ from ctypes import (
     c_uint16,
     c_uint32,
     c_void_p,
+    string_at,
 )
 from functools import cache
 from typing import Any
@@ -21,18 +22,31 @@ from curvecard import paths
 
 Prototypes = dict[str, tuple[Any, list[Any]]]
 
+FORMS = ("binary", "prime", "montgomery")
+OPERATIONS = ("mul", "mul_base", "check", "sign", "verify")
+MESSAGE_BYTES = 256
+
 
 class Number(Structure):
     _fields_ = (("bytes", c_char_p), ("size", c_size_t))
+
+    def to_int(self) -> int | None:
+        address = c_void_p.from_buffer(self).value  # `bytes` would stop at the first zero.
+        return int.from_bytes(string_at(address, self.size)) if address else None
 
 
 class Point(Structure):
     _fields_ = (("x", Number), ("y", Number))
 
 
-class BinaryParameters(Structure):
+class Signature(Structure):
+    _fields_ = (("r", Number), ("s", Number))
+
+
+class Parameters(Structure):
     _fields_ = (
-        ("polynomial", Number),
+        ("form", c_int),
+        ("modulus", Number),
         ("a", Number),
         ("b", Number),
         ("generator", Point),
@@ -41,14 +55,26 @@ class BinaryParameters(Structure):
     )
 
 
+class Request(Structure):
+    _fields_ = (
+        ("operation", c_int),
+        ("curve", c_void_p),
+        ("k", Number),
+        ("point", Point),
+        ("private_key", Number),
+        ("digest", Number),
+        ("signature", Signature),
+    )
+
+
 def to_bytes(value: int) -> bytes:
     return value.to_bytes(value.bit_length() // 8 + 1)
 
 
-def number(value: int | None) -> Number:
+def number(value: int | bytes | None) -> Number:
     if value is None:
         return Number()
-    data = to_bytes(value)
+    data = value if isinstance(value, bytes) else to_bytes(value)
     return Number(data, len(data))
 
 
@@ -59,22 +85,26 @@ _PROTOTYPES: Prototypes = {
     "curvecard_status_name": (c_char_p, [c_int]),
     "curvecard_status_text": (c_char_p, [c_int]),
     "curvecard_curve_from_name": (c_int, [_new, _handle, c_char_p]),
-    "curvecard_curve_from_binary": (c_int, [_new, _handle, POINTER(BinaryParameters)]),
+    "curvecard_curve_from_parameters": (c_int, [_new, _handle, POINTER(Parameters)]),
+    "curvecard_curve_from_file": (c_int, [_new, _handle, c_char_p, c_char_p]),
     "curvecard_curve_free": (None, [_handle]),
     "curvecard_curve_nid": (c_int, [c_char_p]),
+    "curvecard_curve_name": (c_char_p, [_handle]),
+    "curvecard_curve_group_id": (c_uint16, [_handle]),
+    "curvecard_curve_parameters": (POINTER(Parameters), [_handle]),
     "curvecard_curve_field_bits": (c_uint, [_handle]),
     "curvecard_curve_field_bytes": (c_size_t, [_handle]),
     "curvecard_curve_scalar_bits": (c_uint, [_handle]),
+    "curvecard_curve_scalar_bytes": (c_size_t, [_handle]),
     "curvecard_curve_sample_point": (c_int, [_handle, c_char_p, c_char_p]),
-    "curvecard_curve_path": (c_int, [_handle, c_char_p, c_bool, POINTER(c_int)]),
+    "curvecard_curve_path": (c_int, [_handle, c_int, c_char_p, c_bool, POINTER(c_int)]),
     "curvecard_curve_operand": (c_int, [_handle, c_int, c_int, c_char_p, c_size_t]),
     "curvecard_open": (c_int, [_new, c_char_p]),
     "curvecard_close": (None, [_handle]),
     "curvecard_set_generic": (None, [_handle, c_bool]),
     "curvecard_identify": (c_int, [_handle, c_char_p, c_size_t]),
-    "curvecard_software_mul": (c_int, [_handle, Number, POINTER(Point), c_char_p, c_char_p]),
-    "curvecard_job_mul": (c_int, [_new, _handle, _handle, Number, POINTER(Point)]),
-    "curvecard_job_check": (c_int, [_new, _handle, _handle, POINTER(Point)]),
+    "curvecard_software_perform": (c_int, [_handle, POINTER(Request), c_char_p, c_char_p]),
+    "curvecard_job_new": (c_int, [_new, _handle, POINTER(Request)]),
     "curvecard_job_raw": (
         c_int,
         [_new, _handle, c_uint8, c_uint16, c_uint8, POINTER(Number), c_size_t],
@@ -83,6 +113,7 @@ _PROTOTYPES: Prototypes = {
     "curvecard_submit": (c_int, [_handle, POINTER(_handle), c_size_t]),
     "curvecard_collect": (c_int, [_handle, POINTER(_handle), c_size_t]),
     "curvecard_job_status": (c_int, [_handle]),
+    "curvecard_job_result": (c_int, [_handle, c_char_p, c_char_p]),
     "curvecard_job_cycles": (c_uint32, [_handle]),
     "curvecard_job_output_count": (c_size_t, [_handle]),
     "curvecard_job_output": (c_int, [_handle, c_size_t, c_char_p, c_size_t]),

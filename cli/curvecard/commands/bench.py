@@ -1,17 +1,24 @@
 """`curvecard bench`: cycles for each operation, beside OpenSSL's speed."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict, fields
 from pathlib import Path
 
 import click
 
-from curvecard.benchmark import Measurement, measure
+from curvecard.benchmark import OPERATIONS, Measurement, measure
 from curvecard.cards import config_option, generic_option, microcode_option, open_card
 from curvecard.curve_file import find_curve
+from curvecard.fitting import card_for
+from curvecard.library import config_name
 from curvecard.table import echo_table
 
-DEFAULT_CURVES = ("sect163r2", "sect193r1", "sect233r1")
+# A curve for each named field.
+DEFAULT_CURVES = (
+    *("X25519", "P-256", "X448", "P-384", "P-521"),
+    *("sect163r2", "sect193r1", "sect233r1", "sect283r1", "sect409r1", "sect571r1"),
+)
 
 
 @click.command()
@@ -21,14 +28,10 @@ DEFAULT_CURVES = ("sect163r2", "sect193r1", "sect233r1")
     "--curve",
     "curve_names",
     multiple=True,
-    default=DEFAULT_CURVES,
-    show_default=True,
     metavar="NAME|FILE",
-    help="A curve; may be repeated.",
+    help="A curve; may be repeated. By default, one for each named field that the card serves.",
 )
-@click.option(
-    "--op", type=click.Choice(["ecdh", "sign", "verify"]), default="ecdh", help="The operation."
-)
+@click.option("--op", type=click.Choice(list(OPERATIONS)), default="ecdh", help="The operation.")
 @generic_option
 @click.option(
     "--json", "as_json", is_flag=True, help="Print a JSON list, an object for each curve."
@@ -42,11 +45,9 @@ def command(
     as_json: bool,
 ) -> None:
     """Saturate the card with jobs, check them, and report its speed."""
-    if op != "ecdh":
-        raise click.ClickException(f"'{op}' is not served: the card has no ECDSA program")
-    curves = [find_curve(name) for name in curve_names]
-    with open_card(config, generic, microcode) as card:
-        rows = [asdict(measure(card, label, curve, generic)) for label, curve in curves]
+    measure_all = _measure_given if curve_names else _measure_defaults
+    names = curve_names or DEFAULT_CURVES
+    rows = [asdict(row) for row in measure_all(names, op, config, generic, microcode)]
 
     if as_json:
         click.echo(json.dumps(rows, indent=2))
@@ -54,3 +55,25 @@ def command(
     keys = [f.name for f in fields(Measurement) if any(row[f.name] is not None for row in rows)]
     cells = [["-" if row[key] is None else str(row[key]) for key in keys] for row in rows]
     echo_table([keys, *cells])
+
+
+def _measure_given(
+    names: tuple[str, ...], op: str, config: str | None, generic: bool, microcode: Path | None
+) -> Iterator[Measurement]:
+    for label, curve in [find_curve(name) for name in names]:
+        with card_for(label, curve, OPERATIONS[op], config, generic, microcode) as card:
+            yield measure(card, label, curve, generic, op)
+
+
+def _measure_defaults(
+    names: tuple[str, ...], op: str, config: str | None, generic: bool, microcode: Path | None
+) -> Iterator[Measurement]:
+    with open_card(config, generic, microcode) as card:
+        info = card.identify()
+        served = [
+            each for each in map(find_curve, names) if each[1].is_served(info, OPERATIONS[op])
+        ]
+        if not served:
+            raise click.ClickException(f"config {config_name(info)} cannot {op} on any curve")
+        for label, curve in served:
+            yield measure(card, label, curve, generic, op)

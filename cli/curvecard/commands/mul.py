@@ -9,8 +9,9 @@ from typing import IO
 
 import click
 
-from curvecard.cards import config_option, generic_option, microcode_option, open_card
+from curvecard.cards import config_option, generic_option, microcode_option
 from curvecard.curve_file import find_curve
+from curvecard.fitting import card_for
 from curvecard.library import Card, Curve, Mul
 
 MOST_LINE_CHARACTERS = 4096
@@ -26,15 +27,15 @@ Answer = dict[str, str | int]
 def command(curve_name: str, config: str | None, microcode: Path | None, generic: bool) -> None:
     """Multiply points on the card.
 
-    Reads lines 'k x y' in hex, and prints a line of JSON for each.
+    Reads lines 'k x y' in hex, and prints a line of JSON for each. For X25519 and X448 a line is
+    'k u', as the byte strings of RFC 7748.
     """
-    _, curve = find_curve(curve_name)
+    label, curve = find_curve(curve_name)
     if sys.stdin is None:
         raise click.ClickException("standard input is closed")
     source = click.open_file("-", encoding="utf-8-sig", errors="replace")
     failed = False
-    with open_card(config, generic, microcode) as card:
-        curve.path(card.identify())
+    with card_for(label, curve, "mul", config, generic, microcode) as card:
         for number, line in enumerate(_lines(source), 1):
             if answer := _answer(card, curve, line):
                 click.echo(json.dumps(answer))
@@ -61,11 +62,15 @@ def _answer(card: Card, curve: Curve, line: str) -> Answer | None:
     if job is None:
         return None
     result = card.run(job)
+    if result.status.name == "infinity" and curve.is_montgomery:
+        return {"error": "the result is all zeros: u is a point of small order"}
     if result.status.name == "infinity":
         return {"infinity": True, "cycles": result.cycles}
     if result.status:
         return {"error": result.status.text}
-    x, y = result.outputs[:2]
+    x, y = result.outputs
+    if curve.is_montgomery:
+        return {"u": x.to_bytes(curve.field_bytes, "little").hex(), "cycles": result.cycles}
     return {"x": hex(x), "y": hex(y), "cycles": result.cycles}
 
 
@@ -76,6 +81,21 @@ def _parse(curve: Curve, line: str) -> Mul | None:
     words = line.partition("#")[0].split()
     if not words:
         return None
+    return _parse_strings(curve, words) if curve.is_montgomery else _parse_numbers(curve, words)
+
+
+def _parse_strings(curve: Curve, words: list[str]) -> Mul:
+    if len(words) != 2:
+        raise ValueError(f"expected two byte strings 'k u', found {len(words)}")
+    digits = 2 * curve.field_bytes
+    for name, word in zip("ku", words, strict=True):
+        if not re.fullmatch(f"(0[xX])?[0-9a-fA-F]{{{digits}}}", word):
+            raise ValueError(f"{name} is not a byte string of {digits} hex digits")
+    k, u = (int.from_bytes(bytes.fromhex(word[-digits:]), "little") for word in words)
+    return Mul(curve, k, (u, 0))
+
+
+def _parse_numbers(curve: Curve, words: list[str]) -> Mul:
     if len(words) != 3:
         raise ValueError(f"expected three hex numbers 'k x y', found {len(words)}")
     for name, word in zip("kxy", words, strict=True):

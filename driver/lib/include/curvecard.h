@@ -175,6 +175,8 @@ int curvecard_open(curvecard **card, const char *path);
 /* Connects now, say before dropping privileges, and does not wait for the card. A pthread_atfork
  * child handler may call this if it was registered after the first curvecard_open(). */
 int curvecard_connect(curvecard *card);
+/* How often the handle has connected. After a change, another card may be behind it. */
+uint64_t curvecard_connections(curvecard *card);
 /* Free the card's jobs first. */
 void curvecard_close(curvecard *card);
 
@@ -228,7 +230,7 @@ int curvecard_xdh(curvecard *card, const curvecard_curve *curve, const uint8_t *
 
 /* The card's verdicts and results from the CPU, for CURVECARD_MUL, _MUL_BASE and _CHECK on any
  * binary or prime curve, even one that an EC_GROUP cannot hold. Time does not depend on k, except
- * on a prime curve without generator, order or cofactor. `libctx` needs random numbers. */
+ * on a prime curve whose order is not known. `libctx` needs random numbers. */
 int curvecard_software_perform(OSSL_LIB_CTX *libctx, const struct curvecard_request *request,
                                uint8_t *x, uint8_t *y);
 
@@ -264,6 +266,17 @@ uint32_t curvecard_job_cycles(const curvecard_job *job);
 size_t curvecard_job_output_count(const curvecard_job *job);
 /* Writes an output as a big-endian number of `size` bytes. */
 int curvecard_job_output(const curvecard_job *job, size_t index, uint8_t *bytes, size_t size);
+
+/* ---- Waiting without blocking ---- */
+
+/* curvecard_submit() that never waits. Jobs for which the card has no room yet stay in line. */
+int curvecard_start(curvecard *card, curvecard_job *const jobs[], size_t count);
+/* Moves jobs and results, and notices time-outs, as far as that goes without waiting. */
+void curvecard_advance(curvecard *card);
+/* CC_STATUS_OK if the started job is done. CURVECARD_E_PENDING if not: then a thread of the
+ * library's waits for it and adds one to `eventfd`, which must stay open until the job is done or
+ * freed. After any other error, collect the job instead. */
+int curvecard_job_watch(curvecard_job *job, int eventfd);
 
 #ifdef __cplusplus
 }

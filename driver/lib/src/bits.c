@@ -1,6 +1,18 @@
 #include "bits.h"
 
+#include <string.h>
+
+#include <openssl/bn.h>
 #include <openssl/crypto.h>
+
+void bits_shift_right(bits *a, unsigned places)
+{
+    for (unsigned i = 0; i < BITS_WORDS; i++) {
+        uint64_t above = i + 1 < BITS_WORDS ? a->word[i + 1] : 0;
+
+        a->word[i] = a->word[i] >> places | above << (63 - places) << 1;
+    }
+}
 
 bool bits_is_zero(bits a)
 {
@@ -27,57 +39,93 @@ bool bits_shared_parity(bits a, bits b)
 
 unsigned bits_length(bits a)
 {
-    unsigned length = BITS_MAX;
+    for (unsigned i = BITS_WORDS; i-- > 0;)
+        if (a.word[i] != 0)
+            return 64 * (i + 1) - (unsigned)__builtin_clzll(a.word[i]);
+    return 0;
+}
 
-    while (length > 0 && !bits_get(a, length - 1))
-        length--;
-    return length;
+/* Word `i` of bits_from(position). */
+static uint64_t ones_from(unsigned position, unsigned i)
+{
+    return i < position / 64 ? 0 : i > position / 64 ? UINT64_MAX : UINT64_MAX << position % 64;
 }
 
 bits bits_from(unsigned position)
 {
-    bits ones = bits_of(0);
+    bits ones;
 
-    for (; position < BITS_MAX; position++)
-        bits_set(&ones, position, true);
+    for (unsigned i = 0; i < BITS_WORDS; i++)
+        ones.word[i] = ones_from(position, i);
     return ones;
+}
+
+static void copy_reversed(uint8_t *to, const uint8_t *from, size_t size)
+{
+    uint64_t word;
+
+    for (; size >= sizeof word; size -= sizeof word, to += sizeof word) {
+        memcpy(&word, from + size - sizeof word, sizeof word);
+        word = __builtin_bswap64(word);
+        memcpy(to, &word, sizeof word);
+    }
+    while (size > 0)
+        *to++ = from[--size];
+}
+
+static bool are_zeros(const uint8_t *bytes, size_t from, size_t to)
+{
+    uint8_t any = 0;
+
+    for (size_t i = from; i < to; i++)
+        any |= bytes[i];
+    return any == 0;
 }
 
 bool bytes_to_little_endian(uint8_t *to, size_t to_size, struct curvecard_number from)
 {
-    uint8_t cut = 0;
+    const size_t cut = from.size > to_size ? from.size - to_size : 0, kept = from.size - cut;
 
-    for (size_t i = 0; i < to_size; i++)
-        to[i] = i < from.size ? from.bytes[from.size - 1 - i] : 0;
-    for (size_t i = to_size; i < from.size; i++)
-        cut |= from.bytes[from.size - 1 - i];
-    return cut == 0;
+    if (kept > 0)
+        copy_reversed(to, from.bytes + cut, kept);
+    memset(to + kept, 0, to_size - kept);
+    return are_zeros(from.bytes, 0, cut);
 }
 
 bool bytes_to_big_endian(uint8_t *to, size_t to_size, const uint8_t *from, size_t from_size)
 {
-    uint8_t cut = 0;
+    const size_t kept = from_size < to_size ? from_size : to_size;
 
-    for (size_t i = 0; i < to_size; i++)
-        to[to_size - 1 - i] = i < from_size ? from[i] : 0;
-    for (size_t i = to_size; i < from_size; i++)
-        cut |= from[i];
-    return cut == 0;
+    memset(to, 0, to_size - kept);
+    copy_reversed(to + to_size - kept, from, kept);
+    return are_zeros(from, kept, from_size);
 }
 
 bool bits_load(bits *a, struct curvecard_number number, unsigned max_bits)
 {
     bool fits = bytes_to_little_endian((uint8_t *)a, sizeof *a, number);
-    bits excess = bits_from(max_bits);
+    uint64_t excess = 0;
 
-    for (unsigned i = 0; i < BITS_WORDS; i++)
-        excess.word[i] &= a->word[i];
-    return fits & bits_is_zero(excess);
+    for (unsigned i = max_bits / 64; i < BITS_WORDS; i++)
+        excess |= a->word[i] & ones_from(max_bits, i);
+    return fits & (excess == 0);
 }
 
-bool bits_store(bits a, uint8_t *bytes, size_t size)
+bool bits_store(const bits *a, uint8_t *bytes, size_t size)
 {
-    return bytes_to_big_endian(bytes, size, (const uint8_t *)&a, sizeof a);
+    return bytes_to_big_endian(bytes, size, (const uint8_t *)a, sizeof *a);
+}
+
+BIGNUM *bits_to_bignum(BN_CTX *ctx, const bits *a)
+{
+    BIGNUM *number = BN_CTX_get(ctx);
+
+    return number ? BN_lebin2bn((const uint8_t *)a, sizeof *a, number) : NULL;
+}
+
+bool bits_from_bignum(bits *a, const BIGNUM *number)
+{
+    return BN_bn2lebinpad(number, (uint8_t *)a, sizeof *a) > 0;
 }
 
 /* A sanitizer would pad the array, and leave the padding as it was. */

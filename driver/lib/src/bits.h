@@ -5,7 +5,7 @@
 
 #include "curvecard.h"
 
-enum { BITS_MAX = 256, BITS_WORDS = BITS_MAX / 64, BITS_BYTES = BITS_MAX / 8 };
+enum { BITS_MAX = 640, BITS_WORDS = BITS_MAX / 64, BITS_BYTES = BITS_MAX / 8 };
 
 /* In memory, this is the layout of an operand: curvecard_abi.h insists on little-endian. */
 typedef struct {
@@ -35,12 +35,19 @@ static inline bits bits_xor(bits a, bits b)
     return a;
 }
 
-/* `a` if `condition` holds, else zero. */
-static inline bits bits_if(bool condition, bits a)
+static inline uint64_t mask_if(bool condition)
 {
     uint64_t mask = -(uint64_t)condition;
 
     __asm__("" : "+r"(mask)); /* Keeps the compiler from turning the mask into a branch. */
+    return mask;
+}
+
+/* `a` if `condition` holds, else zero. */
+static inline bits bits_if(bool condition, bits a)
+{
+    const uint64_t mask = mask_if(condition);
+
 #pragma GCC unroll 16
     for (unsigned i = 0; i < BITS_WORDS; i++)
         a.word[i] &= mask;
@@ -61,6 +68,9 @@ static inline bits bits_shift_left(bits a)
     return a;
 }
 
+/* In place, by less than a word. */
+void bits_shift_right(bits *a, unsigned places);
+
 bool bits_is_zero(bits a);
 bool bits_equal(bits a, bits b);
 /* The parity of the bits that `a` and `b` share. */
@@ -71,10 +81,14 @@ bits bits_from(unsigned position);
 
 /* These four return false if the number does not fit. */
 bool bits_load(bits *a, struct curvecard_number number, unsigned max_bits);
-bool bits_store(bits a, uint8_t *bytes, size_t size);
+bool bits_store(const bits *a, uint8_t *bytes, size_t size);
 
 bool bytes_to_little_endian(uint8_t *to, size_t to_size, struct curvecard_number from);
 bool bytes_to_big_endian(uint8_t *to, size_t to_size, const uint8_t *from, size_t from_size);
+
+/* Not in constant time. The first takes its number from `ctx`, and returns NULL on failure. */
+BIGNUM *bits_to_bignum(BN_CTX *ctx, const bits *a);
+bool bits_from_bignum(bits *a, const BIGNUM *number);
 
 /* Clears the stack that functions called from the current one have used. Values of type `bits`
  * travel by copy, so this is how secret ones are wiped. */

@@ -2,49 +2,66 @@
 #define CURVECARD_CURVE_H
 
 #include "field.h"
+#include "plan.h"
 
-struct point {
-    bits x, y;
-};
-
-enum subgroup_proof {
-    PROOF_NONE,  /* The order is not known. */
-    PROOF_TRACE, /* Cofactor 2: the subgroup is the points with Tr(x) = Tr(a). */
-    PROOF_ORDER, /* A multiplication by the order. */
-};
+enum { CURVE_NAME_BYTES = 64, CURVE_NUMBERS = 7 };
 
 struct curvecard_curve {
-    struct field field;
-    bits a, b, sqrt_b;
-    bits order;
-    enum subgroup_proof proof;
-    unsigned scalar_bits;
-    bool has_generator;
-    struct point sample; /* The generator, if there is one. x is zero if no point will do. */
+    struct plan_source domain;
+    struct plan *plan;
+    unsigned field_bits;
+    struct field field; /* Of a binary curve. */
+    bits cofactor;      /* Zero if it is not known. */
+    bool has_sample;
 
-    /* What jobs need beside the above; abi.toml defines the operands. */
-    bits fold, quotient, align;
-    uint32_t named_field; /* Its bit of card_info.named_fields, or zero. */
-    enum cc_path generic_path;
-    uint8_t operand_beats;
+    char name[CURVE_NAME_BYTES];
+    uint16_t group_id;
+    struct curvecard_parameters parameters;
+    uint8_t parameter_bytes[CURVE_NUMBERS][BITS_BYTES];
 };
 
-/* point.c */
-bool point_load(struct point *point, const struct curvecard_point *from, unsigned max_bits);
+/* Whether a curve's parameters are validated. Those built into OpenSSL or this library are not. */
+enum origin { FROM_USER, BUILT_IN };
+
+/* curve.c */
+int curve_new(curvecard_curve **curve, OSSL_LIB_CTX *libctx,
+              const struct curvecard_parameters *parameters, enum origin origin);
+bool point_load(struct point *point, const struct curvecard_point *from);
 void point_store(const curvecard_curve *curve, const struct point *point, uint8_t *x, uint8_t *y);
-bool point_is_on_curve(const curvecard_curve *curve, const struct point *point);
-/* Finds a point with this x, which is not zero. */
-bool point_lift(const curvecard_curve *curve, bits x, struct point *point);
-/* In time that does not depend on k. Returns false if the result is infinity. */
-bool point_multiply(const curvecard_curve *curve, bits k, unsigned k_bits,
-                    const struct point *point, struct point *result);
-bool point_has_curve_order(const curvecard_curve *curve, const struct point *point);
 
-/* subgroup.c: checks the order and cofactor, and sets order, proof, scalar_bits and sample. */
-int subgroup_init(curvecard_curve *curve, OSSL_LIB_CTX *libctx,
-                  const struct curvecard_binary_parameters *parameters);
+/* openssl_curve.c */
+int curve_from_group(curvecard_curve **curve, OSSL_LIB_CTX *libctx, const EC_GROUP *group,
+                     enum origin origin);
 
-/* binary_job.c: sets what jobs need. */
-void derive_job_constants(curvecard_curve *curve);
+/* What the host computes on a curve of one form. Each function returns a status. */
+struct arithmetic {
+    /* That the modulus gives a field, and a and b a curve over it. */
+    int (*check_equation)(const curvecard_curve *curve, BN_CTX *ctx);
+    /* For range and curve. */
+    int (*check_point)(const curvecard_curve *curve, BN_CTX *ctx, const struct point *point);
+    /* Finds a y for the point's x, which is not zero. The point's order will not be two. */
+    int (*lift)(const curvecard_curve *curve, BN_CTX *ctx, struct point *point);
+    /* Any point of the curve, whatever the order is said to be. */
+    int (*multiply_public)(const curvecard_curve *curve, BN_CTX *ctx, const bits *k,
+                           const struct point *point, struct point *result);
+    /* A point of the subgroup, and k of up to scalar_bits. */
+    int (*multiply_secret)(const curvecard_curve *curve, BN_CTX *ctx, const bits *k,
+                           const struct point *point, struct point *result);
+};
+
+extern const struct arithmetic binary_arithmetic, prime_arithmetic;
+
+static inline const struct arithmetic *arithmetic_of(const curvecard_curve *curve)
+{
+    return curve->domain.form == CURVECARD_BINARY ? &binary_arithmetic : &prime_arithmetic;
+}
+
+/* subgroup.c */
+/* Checks the order and the cofactor, and sets the proof, the sample and an implied cofactor. */
+int subgroup_establish(curvecard_curve *curve, BN_CTX *ctx);
+/* Sets the proof that the cofactor allows. */
+void subgroup_assume(curvecard_curve *curve);
+/* The verdict on a point of the curve. */
+int subgroup_check(const curvecard_curve *curve, BN_CTX *ctx, const struct point *point);
 
 #endif

@@ -6,12 +6,24 @@ static inline bits times_t(const struct field *field, bits a)
     return bits_xor(a, bits_if(bits_get(a, field->degree), field->polynomial));
 }
 
+/* Works on the field's words alone, so that a small field does not pay for BITS_MAX. */
 bits field_mul(const struct field *field, bits a, bits b)
 {
+    const unsigned m = field->degree, words = m / 64 + 1;
     bits product = bits_of(0);
 
-    for (unsigned i = field->degree; i-- > 0;)
-        product = bits_xor(times_t(field, product), bits_if(bits_get(b, i), a));
+    for (unsigned i = m; i-- > 0;) {
+        const uint64_t reduce = mask_if(product.word[(m - 1) / 64] >> (m - 1) % 64 & 1);
+        const uint64_t add = mask_if(b.word[i / 64] >> i % 64 & 1);
+        uint64_t carry = 0;
+
+        for (unsigned j = 0; j < words; j++) {
+            const uint64_t shifted = product.word[j] << 1 | carry;
+
+            carry = product.word[j] >> 63;
+            product.word[j] = shifted ^ (field->polynomial.word[j] & reduce) ^ (a.word[j] & add);
+        }
+    }
     return product;
 }
 
@@ -20,16 +32,47 @@ bits field_square(const struct field *field, bits a)
     return field_mul(field, a, a);
 }
 
-static bits square_repeatedly(const struct field *field, bits a, unsigned times)
+/* b / a, by the binary form of Euclid's algorithm. `a` is not zero. */
+static bits divide_in_public(const struct field *field, bits b, bits a)
 {
-    while (times-- > 0)
-        a = field_square(field, a);
-    return a;
+    bits other = field->polynomial, other_quotient = bits_of(0);
+
+    while (!bits_is_zero(a)) {
+        if (bits_get(a, 0)) {
+            const bits sum = bits_xor(a, other), sum_quotient = bits_xor(b, other_quotient);
+
+            if (bits_length(a) < bits_length(other)) {
+                other = a;
+                other_quotient = b;
+            }
+            a = sum;
+            b = sum_quotient;
+        }
+        if (bits_get(b, 0))
+            b = bits_xor(b, field->polynomial);
+        bits_shift_right(&a, 1);
+        bits_shift_right(&b, 1);
+    }
+    return other_quotient;
 }
 
+/* The polynomials with a = halves[0]^2 + t * halves[1]^2. */
+static void split(const bits *a, unsigned degree, bits halves[2])
+{
+    halves[0] = halves[1] = bits_of(0);
+    for (unsigned i = 0; i <= degree; i++)
+        bits_set(&halves[i % 2], i / 2, a->word[i / 64] >> i % 64 & 1);
+}
+
+/* The field's polynomial is zero in it, so the ratio of its halves is the square root of t. */
 bits field_sqrt(const struct field *field, bits a)
 {
-    return square_repeatedly(field, a, field->degree - 1);
+    bits zero[2], halves[2];
+
+    split(&field->polynomial, field->degree, zero);
+    split(&a, field->degree, halves);
+    return bits_xor(halves[0],
+                    field_mul(field, halves[1], divide_in_public(field, zero[0], zero[1])));
 }
 
 /* a^(2^m - 2), which is a^2 * a^4 * ... * a^(2^(m-1)). */
@@ -78,7 +121,7 @@ bits field_quotient_of_power(const struct field *field, unsigned exponent)
 
 /* Rabin's test. If t^(2^m) = t, the polynomial is a product of distinct factors whose degrees
  * divide m. One of degree d < m would divide t^(2^d) - t, and leave that without an inverse. */
-static bool is_irreducible(const struct field *field)
+bool field_is_irreducible(const struct field *field)
 {
     const bits t = bits_of(2);
     bits power = t, product = bits_of(1);
@@ -97,27 +140,22 @@ static bits traces_of_powers(const struct field *field)
 {
     const unsigned m = field->degree;
     bits traces = bits_of(m % 2);
+    bits earlier = bits_of(0); /* Bit m - i is the trace of t^(k-i), for 0 < i < k. */
 
     for (unsigned k = 1; k < m; k++) {
-        bool trace = k % 2 && bits_get(field->polynomial, m - k);
+        bool trace = bits_shared_parity(earlier, field->polynomial) ^
+                     (k % 2 && bits_get(field->polynomial, m - k));
 
-        for (unsigned i = 1; i < k; i++)
-            trace ^= bits_get(field->polynomial, m - i) && bits_get(traces, k - i);
         bits_set(&traces, k, trace);
+        bits_set(&earlier, m, trace);
+        bits_shift_right(&earlier, 1);
     }
     return traces;
 }
 
-int field_init(struct field *field, struct curvecard_number polynomial)
+void field_init(struct field *field, bits polynomial)
 {
-    if (!bits_load(&field->polynomial, polynomial, BITS_MAX))
-        return CURVECARD_E_WIDE_FIELD;
-    unsigned length = bits_length(field->polynomial);
-    if (length < 3)
-        return CURVECARD_E_SMALL_FIELD;
-    field->degree = length - 1;
-    if (!is_irreducible(field))
-        return CURVECARD_E_REDUCIBLE;
+    field->polynomial = polynomial;
+    field->degree = bits_length(polynomial) - 1;
     field->trace_mask = traces_of_powers(field);
-    return CC_STATUS_OK;
 }

@@ -1,4 +1,5 @@
 /* A job's record and its result, whatever the program. */
+#define _DEFAULT_SOURCE 1
 #include "job.h"
 
 #include "bits.h"
@@ -6,8 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-#include <openssl/crypto.h>
 
 int job_new(curvecard_job **job, curvecard *card, struct cc_job_header header)
 {
@@ -49,7 +48,7 @@ int curvecard_job_raw(curvecard_job **job, curvecard *card, uint8_t program, uin
 
 void job_wipe_operands(curvecard_job *job)
 {
-    OPENSSL_cleanse(job->operands, operand_bytes(&job->header));
+    explicit_bzero(job->operands, operand_bytes(&job->header));
 }
 
 void curvecard_job_free(curvecard_job *job)
@@ -59,7 +58,7 @@ void curvecard_job_free(curvecard_job *job)
     exchange_withdraw(job);
     job_wipe_operands(job);
     if (job->outputs)
-        OPENSSL_cleanse(job->outputs, output_bytes(&job->result));
+        explicit_bzero(job->outputs, output_bytes(&job->result));
     free(job->outputs);
     free(job);
 }
@@ -114,6 +113,6 @@ int curvecard_job_output(const curvecard_job *job, size_t index, uint8_t *bytes,
     size_t each = (size_t)job->result.output_beats * CC_BEAT_BYTES;
     if (bytes_to_big_endian(bytes, size, job->outputs + index * each, each))
         return CC_STATUS_OK;
-    OPENSSL_cleanse(bytes, size);
+    explicit_bzero(bytes, size);
     return CURVECARD_E_ARGUMENT;
 }

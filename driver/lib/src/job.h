@@ -10,11 +10,15 @@ enum job_state { JOB_NEW, JOB_QUEUED, JOB_SENT, JOB_DONE };
 struct curvecard_job {
     curvecard *card;
     uint8_t expected_outputs; /* A success with fewer, or with another size, is malformed. */
+    size_t result_bytes;      /* Of each output of a request; zero in a raw job. */
+    bool has_string_result;   /* It is an RFC 7748 string, not a number. */
 
     /* The card's lock guards these from submission until the job is done. */
     enum job_state state;
     TAILQ_ENTRY(curvecard_job) pending;
     int64_t waiting_since_ms;
+    bool is_watched;
+    int eventfd;
     int status;
     struct cc_result_header result;
     uint8_t *outputs; /* NULL unless the job succeeded and has some. */

@@ -1,69 +1,13 @@
-/* Curves from OpenSSL: by name, and from an EC_GROUP. */
+/* Curves from an EC_GROUP. */
 #include "curve.h"
 
-#include <stdlib.h>
-
 #include <openssl/bn.h>
-#include <openssl/objects.h>
-
-/* Names that OpenSSL knows but does not list among its curves. */
-static const struct {
-    const char *name;
-    int nid;
-} unlisted[] = {
-    {"secp192r1", NID_X9_62_prime192v1},
-    {"secp256r1", NID_X9_62_prime256v1},
-    {SN_X25519, NID_X25519},
-    {SN_X448, NID_X448},
-};
-
-static bool is_same_name(const char *name, const char *candidate)
-{
-    return candidate && OPENSSL_strcasecmp(name, candidate) == 0;
-}
-
-int curvecard_curve_nid(const char *name)
-{
-    for (size_t i = 0; i < sizeof unlisted / sizeof *unlisted; i++)
-        if (is_same_name(name, unlisted[i].name))
-            return unlisted[i].nid;
-
-    size_t count = EC_get_builtin_curves(NULL, 0);
-    EC_builtin_curve *listed = calloc(count, sizeof *listed);
-    int nid = NID_undef;
-    if (!listed)
-        return nid;
-    EC_get_builtin_curves(listed, count);
-    for (size_t i = 0; i < count; i++)
-        if (is_same_name(name, OBJ_nid2sn(listed[i].nid)) ||
-            is_same_name(name, EC_curve_nid2nist(listed[i].nid)))
-            nid = listed[i].nid;
-    free(listed);
-    return nid;
-}
-
-int curvecard_curve_from_name(curvecard_curve **curve, OSSL_LIB_CTX *libctx, const char *name)
-{
-    int nid = curvecard_curve_nid(name);
-
-    *curve = NULL;
-    if (nid == NID_undef)
-        return CURVECARD_E_UNKNOWN_CURVE;
-    if (nid == NID_X25519 || nid == NID_X448)
-        return CURVECARD_E_PRIME_CURVE;
-    EC_GROUP *group = EC_GROUP_new_by_curve_name_ex(libctx, NULL, nid);
-    if (!group)
-        return CURVECARD_E_OPENSSL;
-    int status = curvecard_curve_from_group(curve, libctx, group);
-    EC_GROUP_free(group);
-    return status;
-}
+#include <openssl/obj_mac.h>
 
 /* A group's parameters, and room for the bytes that they point to. */
 struct exported {
-    struct curvecard_binary_parameters parameters;
-    uint8_t bytes[sizeof(struct curvecard_binary_parameters) / sizeof(struct curvecard_number)]
-                 [BITS_BYTES];
+    struct curvecard_parameters parameters;
+    uint8_t bytes[CURVE_NUMBERS][BITS_BYTES];
     size_t used;
 };
 
@@ -85,14 +29,16 @@ static bool export_if_known(struct exported *all, struct curvecard_number *numbe
 
 static int export_group(struct exported *all, const EC_GROUP *group, BN_CTX *ctx)
 {
-    struct curvecard_binary_parameters *to = &all->parameters;
+    struct curvecard_parameters *to = &all->parameters;
     const EC_POINT *generator = EC_GROUP_get0_generator(group);
-    BIGNUM *polynomial = BN_CTX_get(ctx), *a = BN_CTX_get(ctx), *b = BN_CTX_get(ctx);
+    BIGNUM *modulus = BN_CTX_get(ctx), *a = BN_CTX_get(ctx), *b = BN_CTX_get(ctx);
     BIGNUM *x = BN_CTX_get(ctx), *y = BN_CTX_get(ctx);
 
-    if (!y || !EC_GROUP_get_curve(group, polynomial, a, b, ctx))
+    to->form = EC_GROUP_get_field_type(group) == NID_X9_62_prime_field ? CURVECARD_PRIME
+                                                                       : CURVECARD_BINARY;
+    if (!y || !EC_GROUP_get_curve(group, modulus, a, b, ctx))
         return CURVECARD_E_OPENSSL;
-    if (!export_number(all, &to->polynomial, polynomial))
+    if (!export_number(all, &to->modulus, modulus))
         return CURVECARD_E_WIDE_FIELD;
     if (!export_number(all, &to->a, a) || !export_number(all, &to->b, b))
         return CURVECARD_E_COEFFICIENT;
@@ -102,26 +48,28 @@ static int export_group(struct exported *all, const EC_GROUP *group, BN_CTX *ctx
         return CURVECARD_E_GENERATOR;
     if (!export_if_known(all, &to->order, EC_GROUP_get0_order(group)))
         return CURVECARD_E_ORDER;
-    if (!export_if_known(all, &to->cofactor, EC_GROUP_get0_cofactor(group)))
+    if (to->order.bytes && !export_if_known(all, &to->cofactor, EC_GROUP_get0_cofactor(group)))
         return CURVECARD_E_COFACTOR;
     return CC_STATUS_OK;
 }
 
-int curvecard_curve_from_group(curvecard_curve **curve, OSSL_LIB_CTX *libctx, const EC_GROUP *group)
+int curve_from_group(curvecard_curve **curve, OSSL_LIB_CTX *libctx, const EC_GROUP *group,
+                     enum origin origin)
 {
     struct exported all = {0};
+    BN_CTX *ctx = BN_CTX_new_ex(libctx);
 
     *curve = NULL;
-    if (EC_GROUP_get_field_type(group) != NID_X9_62_characteristic_two_field)
-        return CURVECARD_E_PRIME_CURVE;
-    BN_CTX *ctx = BN_CTX_new_ex(libctx);
     if (!ctx)
         return CURVECARD_E_MEMORY;
     BN_CTX_start(ctx);
     int status = export_group(&all, group, ctx);
     BN_CTX_end(ctx);
     BN_CTX_free(ctx);
-    if (status != CC_STATUS_OK)
-        return status;
-    return curvecard_curve_from_binary(curve, libctx, &all.parameters);
+    return status == CC_STATUS_OK ? curve_new(curve, libctx, &all.parameters, origin) : status;
+}
+
+int curvecard_curve_from_group(curvecard_curve **curve, OSSL_LIB_CTX *libctx, const EC_GROUP *group)
+{
+    return curve_from_group(curve, libctx, group, FROM_USER);
 }

@@ -1,60 +1,62 @@
-/* The card's curve operations, on the CPU. */
+/* The card's point operations, on the CPU. */
 #include "curve.h"
 
-static bool is_in_subgroup(const curvecard_curve *curve, const struct point *point)
-{
-    if (curve->proof == PROOF_TRACE)
-        return !bits_is_zero(point->x) && !field_trace(&curve->field, bits_xor(point->x, curve->a));
-    return curve->proof == PROOF_NONE || point_has_curve_order(curve, point);
-}
+#include <openssl/bn.h>
 
-static int load_checked(const curvecard_curve *curve, const struct curvecard_point *from,
-                        struct point *point)
+static int load_checked(const struct curvecard_request *request, BN_CTX *ctx, struct point *point)
 {
-    if (!from) {
-        *point = curve->sample;
-        return curve->has_generator ? CC_STATUS_OK : CURVECARD_E_NO_GENERATOR;
+    const curvecard_curve *curve = request->curve;
+
+    if (request->operation == CURVECARD_MUL_BASE) {
+        *point = curve->domain.sample;
+        return curve->domain.has_generator ? CC_STATUS_OK : CURVECARD_E_NO_GENERATOR;
     }
-    if (!point_load(point, from, curve->field.degree))
+    if (!point_load(point, &request->point))
         return CC_STATUS_OUT_OF_RANGE;
-    if (!point_is_on_curve(curve, point))
-        return CC_STATUS_NOT_ON_CURVE;
-    return is_in_subgroup(curve, point) ? CC_STATUS_OK : CC_STATUS_WRONG_SUBGROUP;
+    int status = arithmetic_of(curve)->check_point(curve, ctx, point);
+    return status == CC_STATUS_OK ? subgroup_check(curve, ctx, point) : status;
 }
 
-int curvecard_software_check(const curvecard_curve *curve, const struct curvecard_point *point)
+__attribute__((noinline)) static int perform(const struct curvecard_request *request, BN_CTX *ctx,
+                                             uint8_t *x, uint8_t *y)
 {
-    struct point loaded;
+    const curvecard_curve *curve = request->curve;
+    struct point point, result;
+    bits k;
 
-    return load_checked(curve, point, &loaded);
-}
-
-__attribute__((noinline)) static int multiply(const curvecard_curve *curve,
-                                              struct curvecard_number k,
-                                              const struct curvecard_point *point, uint8_t *x,
-                                              uint8_t *y)
-{
-    bits scalar;
-    struct point loaded, result;
-
-    if (!bits_load(&scalar, k, curve->scalar_bits))
+    if (request->operation == CURVECARD_CHECK)
+        return load_checked(request, ctx, &point);
+    if (!bits_load(&k, request->k, curve->domain.scalar_bits))
         return CURVECARD_E_SCALAR;
-    int status = load_checked(curve, point, &loaded);
+    int status = load_checked(request, ctx, &point);
+    if (status == CC_STATUS_OK)
+        status = arithmetic_of(curve)->multiply_secret(curve, ctx, &k, &point, &result);
     if (status != CC_STATUS_OK)
         return status;
-    if (!point_multiply(curve, scalar, curve->scalar_bits, &loaded, &result))
-        return CC_STATUS_INFINITY;
-    if (!point_is_on_curve(curve, &result))
+    /* OpenSSL's bignums would not check a prime curve's result in constant time. */
+    if (curve->domain.form == CURVECARD_BINARY &&
+        binary_arithmetic.check_point(curve, ctx, &result) != CC_STATUS_OK)
         return CC_STATUS_BAD_OUTPUT;
     point_store(curve, &result, x, y);
     return CC_STATUS_OK;
 }
 
-int curvecard_software_mul(const curvecard_curve *curve, struct curvecard_number k,
-                           const struct curvecard_point *point, uint8_t *x, uint8_t *y)
+int curvecard_software_perform(OSSL_LIB_CTX *libctx, const struct curvecard_request *request,
+                               uint8_t *x, uint8_t *y)
 {
-    int status = multiply(curve, k, point, x, y);
+    const enum curvecard_operation operation = request->operation;
 
+    if (request->curve->domain.form == CURVECARD_MONTGOMERY ||
+        (operation != CURVECARD_MUL && operation != CURVECARD_MUL_BASE &&
+         operation != CURVECARD_CHECK))
+        return CURVECARD_E_OPERATION;
+    BN_CTX *ctx = BN_CTX_secure_new_ex(libctx); /* It wipes its numbers when freed. */
+    if (!ctx)
+        return CURVECARD_E_MEMORY;
+    BN_CTX_start(ctx);
+    int status = perform(request, ctx, x, y);
+    BN_CTX_end(ctx);
+    BN_CTX_free(ctx);
     wipe_stack();
     return status;
 }

@@ -12,17 +12,10 @@ enum { LEAST_DEGREE_FOR_TRACE_PROOF = 4 };
 /* What arithmetic on whole numbers says of an order n and a cofactor h, in a field of size q. */
 struct facts {
     bool order_is_prime;
-    bool cofactor_can_be_two;
+    bool cofactor_can_be_one, cofactor_can_be_two;
     bool cofactor_fits; /* Or, if none is given, `cofactor` is the only one that can. */
     bits cofactor;
 };
-
-static BIGNUM *to_bignum(BN_CTX *ctx, bits value)
-{
-    BIGNUM *number = BN_CTX_get(ctx);
-
-    return number ? BN_lebin2bn((const uint8_t *)&value, sizeof value, number) : NULL;
-}
 
 /* Whether a curve can have hn points, by Hasse's bound: (hn - q - 1)^2 <= 4q. */
 static bool within_hasse_bound(BN_CTX *ctx, const BIGNUM *q, const BIGNUM *h, const BIGNUM *n,
@@ -49,95 +42,137 @@ static bool infer_cofactor(BN_CTX *ctx, const BIGNUM *q, const BIGNUM *n, BIGNUM
     return true;
 }
 
-static bool establish(BN_CTX *ctx, const curvecard_curve *curve, bool cofactor_given,
-                      struct facts *facts)
+static bits field_size(const curvecard_curve *curve)
 {
-    BIGNUM *q = BN_CTX_get(ctx), *two = to_bignum(ctx, bits_of(2));
-    BIGNUM *n = to_bignum(ctx, curve->order), *h = to_bignum(ctx, facts->cofactor);
+    bits power = bits_of(0);
 
-    if (!q || !two || !n || !h || !BN_set_bit(q, (int)curve->field.degree))
-        return false;
-    int prime = BN_check_prime(n, ctx, NULL);
-    facts->order_is_prime = prime > 0;
-    if (prime < 0 || !within_hasse_bound(ctx, q, two, n, &facts->cofactor_can_be_two))
-        return false;
-    if (cofactor_given)
-        return within_hasse_bound(ctx, q, h, n, &facts->cofactor_fits);
-    return infer_cofactor(ctx, q, n, h, &facts->cofactor_fits) &&
-           BN_bn2lebinpad(h, (uint8_t *)&facts->cofactor, sizeof(bits)) > 0;
+    bits_set(&power, curve->field_bits, true);
+    return curve->domain.form == CURVECARD_BINARY ? power : curve->domain.modulus;
 }
 
-static int find_facts(const curvecard_curve *curve, OSSL_LIB_CTX *libctx,
-                      struct curvecard_number cofactor, struct facts *facts)
+static bool find_facts(const curvecard_curve *curve, BN_CTX *ctx, struct facts *facts)
 {
-    if (cofactor.bytes && !bits_load(&facts->cofactor, cofactor, curve->field.degree + 1))
-        return CURVECARD_E_COFACTOR;
-    BN_CTX *ctx = BN_CTX_new_ex(libctx);
-    if (!ctx)
-        return CURVECARD_E_MEMORY;
-    BN_CTX_start(ctx);
-    bool done = establish(ctx, curve, cofactor.bytes != NULL, facts);
-    BN_CTX_end(ctx);
-    BN_CTX_free(ctx);
-    return done ? CC_STATUS_OK : CURVECARD_E_OPENSSL;
+    const bits size = field_size(curve);
+    BIGNUM *q = bits_to_bignum(ctx, &size), *n = bits_to_bignum(ctx, &curve->domain.order);
+    BIGNUM *h = bits_to_bignum(ctx, &curve->cofactor), *two = BN_CTX_get(ctx);
+
+    if (!q || !n || !h || !two || !BN_set_word(two, 2))
+        return false;
+    int prime = BN_check_prime(n, ctx, NULL);
+    facts->order_is_prime = prime > 0 && BN_is_odd(n);
+    if (prime < 0 || !within_hasse_bound(ctx, q, BN_value_one(), n, &facts->cofactor_can_be_one) ||
+        !within_hasse_bound(ctx, q, two, n, &facts->cofactor_can_be_two))
+        return false;
+    bool done = BN_is_zero(h) ? infer_cofactor(ctx, q, n, h, &facts->cofactor_fits)
+                              : within_hasse_bound(ctx, q, h, n, &facts->cofactor_fits);
+    return done && bits_from_bignum(&facts->cofactor, h);
 }
 
 /* Makes the sample the first point, counting by x, that survives multiplication by `cofactor`. */
-static void find_sample(curvecard_curve *curve, bits cofactor)
+static int find_sample(curvecard_curve *curve, BN_CTX *ctx, bits cofactor)
 {
-    for (uint64_t x = 1; x <= SAMPLE_ATTEMPTS; x++) {
-        struct point point;
+    for (uint64_t x = 1; x <= SAMPLE_ATTEMPTS && !curve->has_sample; x++) {
+        struct point point = {.x = bits_of(x)}, multiple;
+        int status = arithmetic_of(curve)->lift(curve, ctx, &point);
 
-        if (bits_length(bits_of(x)) <= curve->field.degree &&
-            point_lift(curve, bits_of(x), &point) &&
-            point_multiply(curve, cofactor, bits_length(cofactor), &point, &point)) {
-            curve->sample = point;
-            return;
-        }
+        if (status == CC_STATUS_OK)
+            status =
+                arithmetic_of(curve)->multiply_public(curve, ctx, &cofactor, &point, &multiple);
+        if (status < 0)
+            return status;
+        if ((curve->has_sample = status == CC_STATUS_OK))
+            curve->domain.sample = multiple;
     }
-}
-
-static int adopt_order(curvecard_curve *curve, OSSL_LIB_CTX *libctx,
-                       const struct curvecard_binary_parameters *given)
-{
-    struct facts facts = {0};
-
-    if (!bits_load(&curve->order, given->order, curve->field.degree + 1))
-        return CURVECARD_E_ORDER;
-    curve->scalar_bits = bits_length(curve->order);
-    if (curve->has_generator && !point_has_curve_order(curve, &curve->sample))
-        return CURVECARD_E_ORDER;
-    if (!bits_get(curve->order, 0))
-        return CURVECARD_E_COMPOSITE_ORDER;
-
-    int status = find_facts(curve, libctx, given->cofactor, &facts);
-    if (status != CC_STATUS_OK)
-        return status;
-    if (!facts.order_is_prime)
-        return CURVECARD_E_COMPOSITE_ORDER;
-    if (!facts.cofactor_fits && (given->cofactor.bytes || !curve->has_generator))
-        return CURVECARD_E_COFACTOR;
-    if (!curve->has_generator) {
-        find_sample(curve, facts.cofactor);
-        if (!point_has_curve_order(curve, &curve->sample))
-            return CURVECARD_E_ORDER;
-    }
-
-    /* n divides the number of points, and Tr(a) = 1 makes that twice an odd number. */
-    bool cofactor_is_two = facts.cofactor_can_be_two && field_trace(&curve->field, curve->a) &&
-                           curve->field.degree >= LEAST_DEGREE_FOR_TRACE_PROOF;
-    curve->proof = cofactor_is_two ? PROOF_TRACE : PROOF_ORDER;
     return CC_STATUS_OK;
 }
 
-int subgroup_init(curvecard_curve *curve, OSSL_LIB_CTX *libctx,
-                  const struct curvecard_binary_parameters *parameters)
+static int check_order(const curvecard_curve *curve, BN_CTX *ctx, const struct point *point)
 {
-    if (parameters->order.bytes)
-        return adopt_order(curve, libctx, parameters);
-    curve->proof = PROOF_NONE;
-    curve->scalar_bits = curve->field.degree + 1;
-    if (!curve->has_generator)
-        find_sample(curve, bits_of(1));
+    struct point product;
+    int status =
+        arithmetic_of(curve)->multiply_public(curve, ctx, &curve->domain.order, point, &product);
+
+    if (status < 0)
+        return status;
+    return status == CC_STATUS_INFINITY ? CC_STATUS_OK : CC_STATUS_WRONG_SUBGROUP;
+}
+
+static int check_sample(const curvecard_curve *curve, BN_CTX *ctx)
+{
+    int status = curve->has_sample ? check_order(curve, ctx, &curve->domain.sample)
+                                   : CC_STATUS_WRONG_SUBGROUP;
+
+    return status > 0 ? CURVECARD_E_ORDER : status;
+}
+
+/* This rests on a point of order n, and not on the cofactor that is claimed. */
+static enum subgroup_proof cheapest_proof(const curvecard_curve *curve, const struct facts *facts)
+{
+    if (curve->domain.form == CURVECARD_PRIME)
+        return facts->cofactor_can_be_one && !facts->cofactor_can_be_two ? PROOF_CURVE
+                                                                         : PROOF_ORDER;
+    /* n divides the number of points, and Tr(a) = 1 makes that twice an odd number. */
+    bool cofactor_is_two = facts->cofactor_can_be_two &&
+                           field_trace(&curve->field, curve->domain.a) &&
+                           curve->field_bits >= LEAST_DEGREE_FOR_TRACE_PROOF;
+    return cofactor_is_two ? PROOF_TRACE : PROOF_ORDER;
+}
+
+static int adopt_order(curvecard_curve *curve, BN_CTX *ctx)
+{
+    const bool has_generator = curve->domain.has_generator;
+    int status = has_generator ? check_sample(curve, ctx) : CC_STATUS_OK;
+    struct facts facts;
+
+    if (status != CC_STATUS_OK)
+        return status;
+    if (!find_facts(curve, ctx, &facts))
+        return CURVECARD_E_OPENSSL;
+    if (!facts.order_is_prime)
+        return CURVECARD_E_COMPOSITE_ORDER;
+    if (facts.cofactor_fits)
+        curve->cofactor = facts.cofactor;
+    else if (!bits_is_zero(curve->cofactor) || !has_generator)
+        return CURVECARD_E_COFACTOR;
+    curve->domain.proof = cheapest_proof(curve, &facts);
+    if (has_generator)
+        return CC_STATUS_OK;
+    status = find_sample(curve, ctx, curve->cofactor);
+    return status == CC_STATUS_OK ? check_sample(curve, ctx) : status;
+}
+
+int subgroup_establish(curvecard_curve *curve, BN_CTX *ctx)
+{
+    const struct plan_source *domain = &curve->domain;
+
+    /* The ladders cannot start from a generator of order two. */
+    if (domain->has_generator &&
+        bits_is_zero(domain->form == CURVECARD_BINARY ? domain->sample.x : domain->sample.y))
+        return CURVECARD_E_ORDER;
+    if (!bits_is_zero(domain->order))
+        return adopt_order(curve, ctx);
+    curve->domain.proof = PROOF_NONE;
+    return find_sample(curve, ctx, bits_of(1));
+}
+
+void subgroup_assume(curvecard_curve *curve)
+{
+    struct plan_source *domain = &curve->domain;
+
+    if (domain->form == CURVECARD_MONTGOMERY)
+        domain->proof = PROOF_NONE;
+    else if (domain->form == CURVECARD_PRIME)
+        domain->proof = bits_equal(curve->cofactor, bits_of(1)) ? PROOF_CURVE : PROOF_ORDER;
+    else
+        domain->proof = bits_equal(curve->cofactor, bits_of(2)) ? PROOF_TRACE : PROOF_ORDER;
+}
+
+int subgroup_check(const curvecard_curve *curve, BN_CTX *ctx, const struct point *point)
+{
+    if (curve->domain.proof == PROOF_ORDER)
+        return check_order(curve, ctx, point);
+    if (curve->domain.proof == PROOF_TRACE &&
+        (bits_is_zero(point->x) || field_trace(&curve->field, bits_xor(point->x, curve->domain.a))))
+        return CC_STATUS_WRONG_SUBGROUP;
     return CC_STATUS_OK;
 }

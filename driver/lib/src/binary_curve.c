@@ -1,4 +1,4 @@
-/* Points of a binary curve on the host. */
+/* Binary curves on the host. */
 #include "curve.h"
 
 /* The x coordinate of a point is x / z; z is zero at infinity. */
@@ -6,17 +6,16 @@ struct projective {
     bits x, z;
 };
 
-bool point_load(struct point *point, const struct curvecard_point *from, unsigned max_bits)
+static int check_equation(const curvecard_curve *curve, BN_CTX *ctx)
 {
-    return bits_load(&point->x, from->x, max_bits) && bits_load(&point->y, from->y, max_bits);
-}
+    const struct plan_source *domain = &curve->domain;
 
-void point_store(const curvecard_curve *curve, const struct point *point, uint8_t *x, uint8_t *y)
-{
-    if (x)
-        bits_store(point->x, x, curvecard_curve_field_bytes(curve));
-    if (y)
-        bits_store(point->y, y, curvecard_curve_field_bytes(curve));
+    (void)ctx;
+    if (!field_is_irreducible(&curve->field))
+        return CURVECARD_E_REDUCIBLE;
+    if (bits_length(domain->a) > curve->field_bits || bits_length(domain->b) > curve->field_bits)
+        return CURVECARD_E_COEFFICIENT;
+    return bits_is_zero(domain->b) ? CURVECARD_E_SINGULAR : CC_STATUS_OK;
 }
 
 /* x^3 + ax^2 + b */
@@ -24,26 +23,39 @@ static bits right_side(const curvecard_curve *curve, bits x)
 {
     const struct field *f = &curve->field;
 
-    return bits_xor(field_mul(f, field_square(f, x), bits_xor(x, curve->a)), curve->b);
+    return bits_xor(field_mul(f, field_square(f, x), bits_xor(x, curve->domain.a)),
+                    curve->domain.b);
 }
 
-bool point_is_on_curve(const curvecard_curve *curve, const struct point *point)
+static int check_point(const curvecard_curve *curve, BN_CTX *ctx, const struct point *point)
 {
-    bits left_side = field_mul(&curve->field, point->y, bits_xor(point->x, point->y));
+    const bits excess = bits_from(curve->field_bits);
+    uint64_t outside = 0;
 
-    return bits_equal(left_side, right_side(curve, point->x));
+    (void)ctx;
+    for (unsigned i = 0; i < BITS_WORDS; i++)
+        outside |= (point->x.word[i] | point->y.word[i]) & excess.word[i];
+    if (outside)
+        return CC_STATUS_OUT_OF_RANGE;
+    bits left_side = field_mul(&curve->field, point->y, bits_xor(point->x, point->y));
+    return bits_equal(left_side, right_side(curve, point->x)) ? CC_STATUS_OK
+                                                              : CC_STATUS_NOT_ON_CURVE;
 }
 
 /* With y = xz, the curve's equation is z^2 + z = right_side / x^2. */
-bool point_lift(const curvecard_curve *curve, bits x, struct point *point)
+static int lift(const curvecard_curve *curve, BN_CTX *ctx, struct point *point)
 {
     const struct field *f = &curve->field;
-    bits c = field_mul(f, right_side(curve, x), field_inverse(f, field_square(f, x)));
+    const bits x = point->x;
 
+    (void)ctx;
+    if (bits_length(x) > curve->field_bits)
+        return CC_STATUS_OUT_OF_RANGE;
+    bits c = field_mul(f, right_side(curve, x), field_inverse(f, field_square(f, x)));
     if (field_trace(f, c))
-        return false;
-    *point = (struct point){x, field_mul(f, x, field_solve_quadratic(f, c))};
-    return true;
+        return CC_STATUS_NOT_ON_CURVE;
+    point->y = field_mul(f, x, field_solve_quadratic(f, c));
+    return CC_STATUS_OK;
 }
 
 static void swap_if(bool condition, struct projective pair[2])
@@ -60,8 +72,9 @@ static struct projective twice(const curvecard_curve *curve, struct projective p
     const struct field *f = &curve->field;
     bits xx = field_square(f, p.x), zz = field_square(f, p.z);
 
-    return (struct projective){field_square(f, bits_xor(xx, field_mul(f, curve->sqrt_b, zz))),
-                               field_mul(f, xx, zz)};
+    return (struct projective){
+        field_square(f, bits_xor(xx, field_mul(f, curve->domain.sqrt_b, zz))),
+        field_mul(f, xx, zz)};
 }
 
 static struct projective sum(const struct field *f, const struct projective pair[2],
@@ -102,29 +115,36 @@ static struct point recover(const struct field *f, const struct projective pair[
     return (struct point){x, bits_xor(field_mul(f, bits_xor(x, p->x), slope), p->y)};
 }
 
-bool point_multiply(const curvecard_curve *curve, bits k, unsigned k_bits,
+static int multiply(const curvecard_curve *curve, const bits *k, unsigned k_bits,
                     const struct point *point, struct point *result)
 {
     struct projective pair[2];
 
     if (bits_is_zero(point->x)) { /* Its order is two, and the ladder's formulas fail. */
         *result = *point;
-        return bits_get(k, 0);
+        return bits_get(*k, 0) ? CC_STATUS_OK : CC_STATUS_INFINITY;
     }
-    ladder(curve, k, k_bits, point->x, pair);
+    ladder(curve, *k, k_bits, point->x, pair);
     struct point usual = recover(&curve->field, pair, point);
     bool is_negative = bits_is_zero(pair[1].z);
     *result = (struct point){bits_select(is_negative, point->x, usual.x),
                              bits_select(is_negative, bits_xor(point->x, point->y), usual.y)};
-    return !bits_is_zero(pair[0].z);
+    return bits_is_zero(pair[0].z) ? CC_STATUS_INFINITY : CC_STATUS_OK;
 }
 
-bool point_has_curve_order(const curvecard_curve *curve, const struct point *point)
+static int multiply_public(const curvecard_curve *curve, BN_CTX *ctx, const bits *k,
+                           const struct point *point, struct point *result)
 {
-    struct projective pair[2];
-
-    if (bits_is_zero(point->x))
-        return false;
-    ladder(curve, curve->order, curve->scalar_bits, point->x, pair);
-    return bits_is_zero(pair[0].z);
+    (void)ctx;
+    return multiply(curve, k, bits_length(*k), point, result);
 }
+
+static int multiply_secret(const curvecard_curve *curve, BN_CTX *ctx, const bits *k,
+                           const struct point *point, struct point *result)
+{
+    (void)ctx;
+    return multiply(curve, k, curve->domain.scalar_bits, point, result);
+}
+
+const struct arithmetic binary_arithmetic = {check_equation, check_point, lift, multiply_public,
+                                             multiply_secret};

@@ -1,0 +1,50 @@
+"""Finds a card that serves a curve."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from curvecard import paths
+from curvecard.cards import open_card, present_cards
+from curvecard.configs import find_config
+from curvecard.library import Card, Curve, CurvecardError, StatusError, config_info, config_name
+
+
+def fitting_config(curve: Curve, operation: str) -> str | None:
+    """The default config if it serves this, and else the narrowest that does."""
+    configs = [find_config(name) for name in paths.config_names()]
+    configs.sort(key=lambda config: (config.name != paths.DEFAULT_CONFIG, config.width))
+    fitting = (each.name for each in configs if curve.is_served(config_info(each), operation))
+    return next(fitting, None)
+
+
+@contextmanager
+def card_for(
+    label: str,
+    curve: Curve,
+    operation: str,
+    config: str | None,
+    generic: bool,
+    microcode: Path | None,
+) -> Iterator[Card]:
+    """`open_card`, but a virtual card is one that fits. Raises why the card does not."""
+    fitting = fitting_config(curve, operation)
+    if config is None and (microcode or not present_cards()):
+        config = fitting
+    with open_card(config, generic, microcode) as card:
+        info = card.identify()
+        try:
+            curve.path(info, generic, operation)
+        except StatusError as error:
+            cause = _cause(error, config_name(info), curve.is_served(info))
+            hint = f"; try --config {fitting}" if fitting else ""
+            raise CurvecardError(f"{label}: {cause}{hint}") from error
+        yield card
+
+
+def _cause(error: StatusError, config: str, serves_field: bool) -> str:
+    if error.status.name == "too_wide":
+        return f"the {'order' if serves_field else 'field'} is too wide for config {config}"
+    if error.status.name == "bad_field":
+        return f"config {config} has no unit for arithmetic modulo a prime"
+    return error.status.text
