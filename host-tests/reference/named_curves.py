@@ -1,10 +1,11 @@
-"""The named binary curves, as the openssl command prints them."""
+"""The named curves, as the openssl command prints them."""
 
 import re
 import subprocess
 from functools import cache
 
 from reference.binary_curve import BinaryCurve
+from reference.prime_curve import PrimeCurve
 
 
 def ecparam(*arguments):
@@ -17,6 +18,12 @@ def binary_curve_names(max_degree=255):
     """The Oakley groups, whose description takes several lines, are not among them."""
     listed = re.findall(r"(?m)^ +(\S+) *: .* (\d+) bit binary field$", ecparam("-list_curves"))
     return [name for name, degree in listed if int(degree) <= max_degree]
+
+
+@cache
+def prime_curve_names(max_bits=256):
+    listed = re.findall(r"(?m)^ +(\S+) *: .* (\d+) bit prime field$", ecparam("-list_curves"))
+    return [name for name, bits in listed if int(bits) <= max_bits]
 
 
 @cache
@@ -34,5 +41,6 @@ def named_curve(name):
 
     xy = digits(r"Generator \(uncompressed\)").removeprefix("04")
     generator = int(xy[: len(xy) // 2], 16), int(xy[len(xy) // 2 :], 16)
-    polynomial, a, b, order, cofactor = map(number, ["Polynomial", "A", "B", "Order", "Cofactor"])
-    return BinaryCurve(polynomial, a, b, generator, order, cofactor)
+    form, label = (PrimeCurve, "Prime") if "prime-field" in text else (BinaryCurve, "Polynomial")
+    modulus, a, b, order, cofactor = map(number, [label, "A", "B", "Order", "Cofactor"])
+    return form(modulus, a, b, generator, order, cofactor)

@@ -1,12 +1,18 @@
 """The reference against facts that are known without it."""
 
+import hashlib
 import random
+import re
 
+import cryptography_vectors
 import pytest
 
-from reference import gf2
+from reference import ecdsa, gf2
 from reference.binary_curve import random_curve
-from reference.named_curves import binary_curve_names, named_curve
+from reference.known_order import complex_multiplication_curve
+from reference.montgomery import X448, X25519
+from reference.named_curves import binary_curve_names, named_curve, prime_curve_names
+from reference.prime_curve import square_root
 
 AES = 0x11B
 
@@ -36,8 +42,48 @@ def test_the_number_of_points_kills_every_point():
     assert curve.random_point(rng) in points
 
 
-@pytest.mark.parametrize("name", binary_curve_names())
+@pytest.mark.parametrize("name", binary_curve_names() + prime_curve_names())
 def test_generators_have_their_published_order(name):
     curve = named_curve(name)
     assert curve.contains(curve.generator)
     assert curve.multiply(curve.order - 1, curve.generator) == curve.negate(curve.generator)
+
+
+@pytest.mark.parametrize("p", [3, 5, 17, 97, 257])
+def test_square_roots_of_every_element(p):
+    for value in range(p):
+        roots = [root for root in range(p) if root * root % p == value]
+        assert square_root(value, p) in (roots or [None])
+
+
+def test_complex_multiplication_gives_the_order():
+    curve = complex_multiplication_curve(random.Random(1), 64)
+    assert curve.prime.bit_length() == 64
+    assert curve.contains(curve.generator)
+    assert curve.multiply(curve.order, curve.generator) is None
+
+
+def first_vector(path, after=""):
+    with cryptography_vectors.open_vector_file(f"asymmetric/{path}", "r") as file:
+        text = file.read()
+    return dict(reversed(re.findall(r"(?m)^(\w+) = (\w+)", text[text.index(after) :])))
+
+
+@pytest.mark.parametrize(("name", "curve"), [("X25519", X25519), ("X448", X448)])
+def test_functions_of_rfc_7748(name, curve):
+    vector = first_vector(f"{name}/rfc7748.txt")
+    k, u = (bytes.fromhex(vector[key]) for key in ("INPUT_SCALAR", "INPUT_U"))
+    assert curve.function(k, u).hex() == vector["OUTPUT_U"]
+
+
+@pytest.mark.parametrize(("nist", "name"), [("P-256", "prime256v1"), ("K-163", "sect163k1")])
+def test_signatures_of_fips_186(nist, name):
+    curve, vector = (
+        named_curve(name),
+        first_vector("ECDSA/FIPS_186-3/SigGen.txt", f"[{nist},SHA-384]"),
+    )
+    d, k, x, y, r, s = (int(vector[key], 16) for key in ("d", "k", "Qx", "Qy", "R", "S"))
+    z = ecdsa.leading_bits(curve, hashlib.sha384(bytes.fromhex(vector["Msg"])).digest())
+    assert ecdsa.sign(curve, d, k, z) == (r, s)
+    assert ecdsa.verify(curve, (x, y), z, r, s)
+    assert not ecdsa.verify(curve, (x, y), z + 1, r, s)

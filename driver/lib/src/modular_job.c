@@ -1,18 +1,11 @@
 /* The constants of the fields in which the card works modulo a prime: a curve's, and an order's. */
 #include "plan_parts.h"
 
-static BIGNUM *bignum_of(BN_CTX *ctx, bits value)
-{
-    BIGNUM *number = BN_CTX_get(ctx);
-
-    return number ? BN_lebin2bn((const uint8_t *)&value, sizeof value, number) : NULL;
-}
-
 static bool set_bignum(struct plan *plan, enum cc_operand operand, const BIGNUM *number)
 {
     bits value;
 
-    if (BN_bn2lebinpad(number, (uint8_t *)&value, sizeof value) < 0)
+    if (!bits_from_bignum(&value, number))
         return false;
     plan_set(plan, operand, value);
     return true;
@@ -83,7 +76,7 @@ static bool find_named_prime(struct plan *plan, const BIGNUM *prime, BN_CTX *ctx
 bool plan_prime_field(struct plan *plan, const struct plan_source *source, BN_CTX *ctx)
 {
     const unsigned degree = plan->field.degree;
-    const BIGNUM *prime = bignum_of(ctx, source->modulus);
+    const BIGNUM *prime = bits_to_bignum(ctx, &source->modulus);
 
     plan->unit = CC_UNIT_PRIME;
     plan->field.beats = beats_for(degree);
@@ -115,7 +108,7 @@ bool plan_order_field(struct plan *plan, const struct plan_source *source, BN_CT
     /* ECDSA reduces a coordinate by multiplying it, so R must exceed every coordinate. */
     const unsigned coordinate_degree = plan->field.degree - (source->form == CURVECARD_BINARY);
     const unsigned degree = larger(source->scalar_bits - 1, coordinate_degree);
-    const BIGNUM *order = bignum_of(ctx, source->order);
+    const BIGNUM *order = bits_to_bignum(ctx, &source->order);
 
     plan->order = (struct extent){degree, (uint8_t)larger(beats_for(degree), plan->field.beats)};
     plan_set(plan, CC_OPERAND_ORDER, source->order);

@@ -19,7 +19,7 @@ static bool equals(bits value, const BIGNUM *number)
 {
     bits other;
 
-    return BN_bn2lebinpad(number, (uint8_t *)&other, sizeof other) > 0 && bits_equal(value, other);
+    return bits_from_bignum(&other, number) && bits_equal(value, other);
 }
 
 /* The table serves this curve with this generator, and no other. */
