@@ -4,6 +4,10 @@
 
 #include "bits.h"
 
+struct point {
+    bits x, y;
+};
+
 enum subgroup_proof {
     PROOF_NONE,  /* The order is not known. */
     PROOF_CURVE, /* Cofactor 1: the subgroup is the whole curve. */
