@@ -6,6 +6,7 @@
 #include <openssl/proverr.h>
 
 #include "file_key.h"
+#include "scalar.h"
 
 struct generator {
     struct file_key template;

@@ -3,8 +3,6 @@
 #include <openssl/core_names.h>
 #include <openssl/params.h>
 
-#include "software.h"
-
 struct curvecard_point point_in(const struct curve *curve, const uint8_t *encoded)
 {
     const size_t size = curve->field_bytes;
@@ -33,22 +31,6 @@ int point_refusal(int status)
     default:
         return 0;
     }
-}
-
-bool scalar_draw(const struct curve *curve, uint8_t *scalar)
-{
-    BN_CTX *context = BN_CTX_secure_new_ex(software.libctx);
-    BIGNUM *number = BN_secure_new();
-    bool ok = context && number;
-
-    if (ok)
-        BN_set_flags(number, BN_FLG_CONSTTIME);
-    while (ok && BN_is_zero(number))
-        ok = BN_priv_rand_range_ex(number, curve->order, 0, context);
-    ok = ok && BN_bn2binpad(number, scalar, (int)curve->scalar_bytes) > 0;
-    BN_clear_free(number);
-    BN_CTX_free(context);
-    return ok;
 }
 
 OSSL_PARAM scalar_param(const struct curve *curve, const uint8_t *scalar, uint8_t *storage)

@@ -15,11 +15,8 @@ size_t point_bytes(const struct curve *curve);
 /* The default provider's reason, in ERR_LIB_EC, for a status that refuses a point; else zero. */
 int point_refusal(int status);
 
-/* These two are not for Montgomery curves. */
-
-/* Uniform in [1, order - 1]. */
-bool scalar_draw(const struct curve *curve, uint8_t *scalar);
-/* As a private key's parameter, which refers to `storage`. The caller wipes that. */
+/* A big-endian scalar as a private key's parameter, which refers to `storage`. The caller wipes
+ * that. */
 OSSL_PARAM scalar_param(const struct curve *curve, const uint8_t *scalar, uint8_t *storage);
 
 #endif

@@ -77,7 +77,12 @@ for_servers() {
     unless haproxy has haproxy
 }
 
+for_host_cost() {
+    unless valgrind has valgrind
+}
+
 for_long_tests() {
+    for_host_cost
     unless chromium-headless-shell has chromium-headless-shell
     unless git has git
     unless iproute2 has ip
