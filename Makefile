@@ -24,7 +24,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 include tools/setup/setup.mk
 include hw/rtl.mk hw/microcode/microcode.mk hw/sim/sim.mk hw/benches/benches.mk hw/timing/timing.mk
-include hw/synthesis/synthesis.mk tools/figures/figures.mk
+include hw/sim/clusters.mk hw/synthesis/synthesis.mk tools/figures/figures.mk
 include driver/lib/lib.mk provider/provider.mk
 include hw/soc/soc.mk driver/kernel/kernel.mk hw/sim/qemu/qemu.mk
 include packaging/packaging.mk tools/servers/servers.mk
