@@ -1,3 +1,12 @@
-# The shipped microcode. docs/records.md lists each program's inputs and outputs.
+# The microcode of the configs that have both units. docs/records.md lists each program's inputs and
+# outputs, and docs/algorithms.md explains them.
+
+.include "order/field.s"
+.include "order/sign.s"
+.include "order/verify.s"
 
 .include "binary/programs.s"
+.include "binary/ecdsa.s"
+.include "prime/programs.s"
+.include "comb/programs.s"
+.include "montgomery/programs.s"

@@ -2,7 +2,11 @@
 
 IMAGES := $(BUILD)/microcode
 # Sources that are computed. `.include` finds them in $(GEN)/microcode.
-GENERATED_MICROCODE :=
+GENERATED_MICROCODE := $(GEN)/microcode/comb_tables.s
+
+$(GENERATED_MICROCODE): tools/comb_tables.py driver/abi/curvecard_abi/abi.toml | $(PYTHON_TOOLS)
+	@mkdir -p $(@D)
+	$(PYTHON) -m tools.comb_tables $@
 
 PRODUCTS += $(CARD_CONFIGS:%=$(IMAGES)/%.img)
 TEST_PRODUCTS += $(SIM_CONFIGS:%=$(IMAGES)/%.img)

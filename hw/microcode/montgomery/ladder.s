@@ -1,0 +1,49 @@
+# Montgomery's ladder on y^2 = x^3 + ax^2 + x, with the step of RFC 7748.
+#
+# In:  x, one, a24, scalar.  Out: kP = (Xa : Za) if KB is set, else (Xd : Zd); the other is (k + 1)P.
+#
+# As in binary/ladder.s nothing is swapped: a step doubles the sum if the key bit has changed, and
+# the doubled point again if it has not. With A, B = Xd + Zd, Xd - Zd and C, D = Xa + Za, Xa - Za:
+#     Xa' = (DA + CB)^2             Za' = x (DA - CB)^2
+#     Xd' = AA BB                   Zd' = E (AA + a24 E), where E = AA - BB
+# AA and BB are the squares of A and B, or of C and D.
+
+.macro montgomery_ladder(Xd, Zd, Xa, Za, a24)
+    .reg A = R16
+    .reg B = R17
+    .reg C = R18
+    .reg D = R19
+    .reg AA = R20
+    .reg BB = R21
+    .reg DA = R22
+    .reg CB = R23
+    .reg E = R24
+    .reg t = R25
+
+    LD(scalar_bits, t)
+    MOV(one, Xd)
+    LDI(0, Zd)
+    MOV(x, Xa)
+    MOV(one, Za)
+    LOOP(t)
+        BIT(scalar)
+        ADD(Xa, Za, C)
+        SUB(Xa, Za, D)
+        ADD(Xd, Zd, A)
+        SUB(Xd, Zd, B)
+        SQS(KX, C, A, AA)
+        SQS(KX, D, B, BB)
+        MUL(D, A, DA)
+        MUL(C, B, CB)
+        SUB(AA, BB, E)
+        MUL(a24, E, t)
+        SUB(DA, CB, Za)
+        ADD(DA, CB, Xa)
+        SQR(Za, Za)
+        SQR(Xa, Xa)
+        MUL(AA, BB, Xd)
+        ADD(AA, t, t)
+        MUL(E, t, Zd)
+        MUL(x, Za, Za)
+    ENDLOOP
+.endmacro
