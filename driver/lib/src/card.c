@@ -32,8 +32,9 @@ static void start_child(void)
     for (curvecard *card = LIST_FIRST(&open_cards); card; card = LIST_NEXT(card, open_cards)) {
         pending_disconnect(card, CURVECARD_E_FORKED);
         /* The threads that were waiting do not exist here. */
-        card->polling = false;
-        pthread_cond_init(&card->changed, NULL);
+        card->polling = card->has_thread = false;
+        LIST_INIT(&card->sleepers);
+        pthread_cond_init(&card->thread_changed, NULL);
     }
     unlock_all();
 }
@@ -62,7 +63,7 @@ int curvecard_open(curvecard **card, const char *path)
         return CURVECARD_E_MEMORY;
     }
     pthread_mutex_init(&made->lock, NULL);
-    pthread_cond_init(&made->changed, NULL);
+    pthread_cond_init(&made->thread_changed, NULL);
     made->link.fd = -1;
     TAILQ_INIT(&made->pending);
 
@@ -77,12 +78,16 @@ void curvecard_close(curvecard *card)
 {
     if (!card)
         return;
+    pthread_mutex_lock(&card->lock);
+    waiting_stop_thread(card);
+    pthread_mutex_unlock(&card->lock);
+
     pthread_mutex_lock(&open_cards_lock);
     LIST_REMOVE(card, open_cards);
     link_close(&card->link);
     pthread_mutex_unlock(&open_cards_lock);
 
-    pthread_cond_destroy(&card->changed);
+    pthread_cond_destroy(&card->thread_changed);
     pthread_mutex_destroy(&card->lock);
     free(card->path);
     free(card);
@@ -100,6 +105,14 @@ void curvecard_set_generic(curvecard *card, bool generic)
     pthread_mutex_lock(&card->lock);
     card->generic = generic;
     pthread_mutex_unlock(&card->lock);
+}
+
+uint64_t curvecard_connections(curvecard *card)
+{
+    pthread_mutex_lock(&card->lock);
+    uint64_t connections = card->connections;
+    pthread_mutex_unlock(&card->lock);
+    return connections;
 }
 
 int card_describe(curvecard *card, struct cc_card_info *info, bool *generic)

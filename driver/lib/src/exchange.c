@@ -1,55 +1,6 @@
-/* Submitting and collecting from any number of threads, without a thread of the library's own.
- *
- * Of the threads that wait, one polls the link and works for all, while the others sleep. It reads
- * whenever it would write, so neither direction can block the other.
- */
-#define _GNU_SOURCE 1
+/* Submitting and collecting jobs. */
 #include "card.h"
 #include "job.h"
-
-#include <limits.h>
-#include <poll.h>
-
-static int ms_until(int64_t deadline_ms)
-{
-    int64_t left = deadline_ms - now_ms();
-
-    return left < 0 ? 0 : left > INT_MAX ? INT_MAX : (int)left;
-}
-
-/* Called with the lock held and a job pending. A job that is queued during the poll needs no
- * POLLOUT: it found the link full, so results are about to end the poll. */
-static void await_change(curvecard *card)
-{
-    if (card->polling) {
-        pthread_cond_wait(&card->changed, &card->lock);
-        return;
-    }
-    struct pollfd link = {.fd = card->link.fd, .events = POLLIN};
-    int timeout = ms_until(pending_deadline_ms(card));
-
-    if (card->first_queued)
-        link.events |= POLLOUT;
-    card->polling = true;
-    pthread_mutex_unlock(&card->lock);
-    poll(&link, 1, timeout); /* However it ends, a signal included, the steps below are right. */
-    pthread_mutex_lock(&card->lock);
-    card->polling = false;
-
-    pending_receive(card);
-    if (!pending_send(card))
-        pending_disconnect(card, CURVECARD_E_DISCONNECTED);
-    pending_expire(card);
-    pthread_cond_broadcast(&card->changed);
-}
-
-static void await_state(curvecard *card, curvecard_job *const jobs[], size_t count,
-                        enum job_state state)
-{
-    for (size_t i = 0; i < count; i++)
-        while (jobs[i]->state < state)
-            await_change(card);
-}
 
 static bool connect_if_needed(curvecard *card)
 {
@@ -65,6 +16,7 @@ static bool connect_if_needed(curvecard *card)
     if (wanted && link_open(&fresh, card->path)) {
         pending_disconnect(card, CURVECARD_E_DISCONNECTED);
         card->link = fresh;
+        card->connections++;
     }
     return card->link.fd >= 0;
 }
@@ -81,7 +33,7 @@ static bool can_submit(const curvecard *card, curvecard_job *const jobs[], size_
     return good == count;
 }
 
-static int submit(curvecard *card, curvecard_job *const jobs[], size_t count)
+static int start(curvecard *card, curvecard_job *const jobs[], size_t count)
 {
     if (!can_submit(card, jobs, count))
         return CURVECARD_E_ARGUMENT;
@@ -90,7 +42,23 @@ static int submit(curvecard *card, curvecard_job *const jobs[], size_t count)
     for (size_t i = 0; i < count; i++)
         pending_add(card, jobs[i]);
     pending_send(card); /* A broken link is left to the thread that polls. */
-    await_state(card, jobs, count, JOB_SENT);
+    return CC_STATUS_OK;
+}
+
+static int submit(curvecard *card, curvecard_job *const jobs[], size_t count)
+{
+    int status = start(card, jobs, count);
+
+    if (status == CC_STATUS_OK)
+        waiting_await(card, jobs, count, JOB_SENT);
+    return status;
+}
+
+static int advance(curvecard *card, curvecard_job *const jobs[], size_t count)
+{
+    (void)jobs, (void)count;
+    if (!card->polling)
+        waiting_advance(card);
     return CC_STATUS_OK;
 }
 
@@ -99,7 +67,7 @@ static int collect(curvecard *card, curvecard_job *const jobs[], size_t count)
     for (size_t i = 0; i < count; i++)
         if (jobs[i]->card != card || jobs[i]->state == JOB_NEW)
             return CURVECARD_E_ARGUMENT;
-    await_state(card, jobs, count, JOB_DONE);
+    waiting_await(card, jobs, count, JOB_DONE);
     return CC_STATUS_OK;
 }
 
@@ -119,7 +87,17 @@ static int locked(int step(curvecard *, curvecard_job *const[], size_t), curveca
 
 int curvecard_connect(curvecard *card)
 {
-    return locked(submit, card, NULL, 0);
+    return locked(start, card, NULL, 0);
+}
+
+int curvecard_start(curvecard *card, curvecard_job *const jobs[], size_t count)
+{
+    return locked(start, card, jobs, count);
+}
+
+void curvecard_advance(curvecard *card)
+{
+    locked(advance, card, NULL, 0);
 }
 
 int curvecard_submit(curvecard *card, curvecard_job *const jobs[], size_t count)
@@ -130,6 +108,24 @@ int curvecard_submit(curvecard *card, curvecard_job *const jobs[], size_t count)
 int curvecard_collect(curvecard *card, curvecard_job *const jobs[], size_t count)
 {
     return locked(collect, card, jobs, count);
+}
+
+int curvecard_job_watch(curvecard_job *job, int eventfd)
+{
+    curvecard *card = job->card;
+    int status = CURVECARD_E_PENDING;
+
+    pthread_mutex_lock(&card->lock);
+    if (job->state == JOB_DONE)
+        status = CC_STATUS_OK;
+    else if (job->state == JOB_NEW || job->is_watched || eventfd < 0)
+        status = CURVECARD_E_ARGUMENT;
+    else if (!waiting_ensure_thread(card))
+        status = CURVECARD_E_MEMORY;
+    else
+        pending_watch(card, job, eventfd);
+    pthread_mutex_unlock(&card->lock);
+    return status;
 }
 
 void exchange_withdraw(curvecard_job *job)

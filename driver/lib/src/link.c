@@ -10,6 +10,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
+#include <time.h>
 #include <unistd.h>
 
 static int fail(int fd, int error)
@@ -80,6 +81,19 @@ void link_close(struct link *link)
     if (is_still_ours(link))
         close(link->fd);
     link->fd = -1;
+}
+
+int64_t link_effort_ns(const struct link *link)
+{
+    struct ucred peer;
+    struct timespec used;
+    clockid_t clock;
+
+    if (getsockopt(link->fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) < 0 ||
+        peer.pid == 0 || clock_getcpuclockid(peer.pid, &clock) != 0 ||
+        clock_gettime(clock, &used) < 0)
+        return -1;
+    return (int64_t)used.tv_sec * 1000000000 + used.tv_nsec;
 }
 
 static ssize_t outcome(ssize_t moved)

@@ -1,10 +1,10 @@
 /* The jobs that are on their way to or from a card. Nothing here blocks. */
+#define _GNU_SOURCE 1
 #include "card.h"
 #include "job.h"
 
 #include <string.h>
-
-#include <openssl/crypto.h>
+#include <sys/eventfd.h>
 
 enum { RECORDS_PER_PACKET = 64 };
 
@@ -16,6 +16,13 @@ void pending_add(curvecard *card, curvecard_job *job)
     TAILQ_INSERT_TAIL(&card->pending, job, pending);
     if (!card->first_queued)
         card->first_queued = job;
+}
+
+void pending_watch(curvecard *card, curvecard_job *job, int eventfd)
+{
+    job->is_watched = true;
+    job->eventfd = eventfd;
+    card->watched++;
 }
 
 static void restart_clock(curvecard_job *job, int64_t since_ms)
@@ -33,9 +40,14 @@ static void finish(curvecard *card, curvecard_job *job, int status)
     if (card->first_queued == job)
         card->first_queued = next;
     TAILQ_REMOVE(&card->pending, job, pending);
-    job_wipe_operands(job);
+    if (job->state == JOB_QUEUED)
+        job_wipe_operands(job);
     job->state = JOB_DONE;
     job->status = status;
+    card->watched -= job->is_watched;
+    /* Not for a job that is being freed, nor in a child, which shares its parent's eventfd. */
+    if (job->is_watched && status != CURVECARD_E_PENDING && status != CURVECARD_E_FORKED)
+        eventfd_write(job->eventfd, 1);
 }
 
 void pending_abandon(curvecard *card, curvecard_job *job, int status)
@@ -80,6 +92,7 @@ bool pending_send(curvecard *card)
             return sent == 0;
         /* A socket takes the whole packet; a device may stop after any record. */
         for (size_t i = 0; i < count && sent > 0; sent -= (ssize_t)records[i++].iov_len) {
+            job_wipe_operands(card->first_queued);
             card->first_queued->state = JOB_SENT;
             card->first_queued = TAILQ_NEXT(card->first_queued, pending);
         }
@@ -149,7 +162,7 @@ void pending_receive(curvecard *card)
             return;
         }
         owed = deliver_packet(card, card->packet, (size_t)size);
-        OPENSSL_cleanse(card->packet, (size_t)size);
+        explicit_bzero(card->packet, (size_t)size);
     } while (owed > 0);
     if (owed < 0)
         pending_disconnect(card, CURVECARD_E_PROTOCOL);
@@ -157,16 +170,18 @@ void pending_receive(curvecard *card)
 
 int64_t pending_deadline_ms(const curvecard *card)
 {
-    return TAILQ_FIRST(&card->pending)->waiting_since_ms +
-           patience_ms(&card->patience, card->info.clock_khz);
+    return patience_deadline_ms(&card->patience, &card->link, card->info.clock_khz,
+                                TAILQ_FIRST(&card->pending)->waiting_since_ms);
 }
 
 void pending_expire(curvecard *card)
 {
-    const int64_t now = now_ms();
+    curvecard_job *oldest;
 
-    while (!TAILQ_EMPTY(&card->pending) && pending_deadline_ms(card) <= now) {
-        pending_abandon(card, TAILQ_FIRST(&card->pending), CURVECARD_E_TIMEOUT);
+    while ((oldest = TAILQ_FIRST(&card->pending)) &&
+           patience_has_ended(&card->patience, &card->link, card->info.clock_khz,
+                              oldest->waiting_since_ms)) {
+        pending_abandon(card, oldest, CURVECARD_E_TIMEOUT);
         card->timed_out = true;
     }
 }
