@@ -1,144 +1,282 @@
 #include "card.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <stdatomic.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <time.h>
+#include <syslog.h>
 #include <unistd.h>
 
-#include <openssl/err.h>
+#include "clock.h"
+#include "self_test.h"
+#include "verdict.h"
 
-/* After a time-out the card is left alone this long, so that not every handshake waits for it. */
-enum { REST_SECONDS = 10 };
-
-struct card {
-    curvecard *handle;
-    _Atomic time_t rest_until;
-    struct card *next;
-    unsigned timeout_ms;
-    char path[]; /* Empty for the default. */
+enum {
+    /* Looking for a missing card, or for the answer to a probe, costs a system call or two. */
+    LOOK_AGAIN_US = 10 * MILLISECOND_US,
+    /* Another card or other microcode may serve what this did not. */
+    ASK_AGAIN_US = 10 * SECOND_US,
+    MOST_DOUBLINGS = 5,
 };
 
-/* It only grows, so the fork handler can walk it without a lock. */
-static _Atomic(struct card *) cards;
-
-/* Only a virtual card's own user can open its socket, and a server's workers give up root between
- * the fork and their first handshake. So root's children connect at birth. */
-static void connect_child(void)
+bool card_init(struct card *card, const char *path, const struct settings *settings,
+               struct counters *counters)
 {
-    const int saved_errno = errno;
-    struct stat node;
-
-    for (struct card *card = cards; card; card = card->next)
-        if (geteuid() == 0 && stat(card->path, &node) == 0 && S_ISSOCK(node.st_mode))
-            curvecard_connect(card->handle);
-    errno = saved_errno;
+    *card = (struct card){
+        .path = path,
+        .queue = {{card_counter(counters, "queue", "even", path),
+                   card_counter(counters, "queue", "odd", path)}},
+        .settings = settings,
+        .counters = counters,
+        .shared_state = card_counter(counters, "card", "state", path),
+        .operations = card_counter(counters, "card", "operations", path),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+    if (curvecard_open(&card->handle, path) != CC_STATUS_OK)
+        return false;
+    curvecard_set_timeout(card->handle, settings->timeout_ms);
+    return true;
 }
 
-static void watch_forks(void)
+static void close_card(struct card *card)
 {
-    pthread_atfork(NULL, NULL, connect_child);
+    card->connection = 0;
+    card->session++;
+    card->passed_tests = 0;
+    for (size_t i = 0; i < MOST_CURVES; i++)
+        card->ready[i] = card->unserved[i] = 0;
 }
 
-static struct card *add_card(const char *path, unsigned timeout_ms)
+/* Another thread may have held the lock. What it was changing is all reset here. */
+void card_after_fork(struct card *card)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    struct card *card = OPENSSL_zalloc(sizeof(*card) + strlen(path) + 1);
+    pthread_mutex_init(&card->lock, NULL);
+    close_card(card);
+    card->state = CARD_UNUSED;
+    card->retry_us = 0;
+    if (card->trouble != SOFTWARE_TIMEOUT)
+        card->trouble = CARD_DONE;
+}
 
-    if (!card || curvecard_open(&card->handle, path) != CC_STATUS_OK) {
-        OPENSSL_free(card);
-        return NULL;
+void card_open_early(struct card *card)
+{
+    if (card->settings->open_early && geteuid() == 0)
+        curvecard_connect(card->handle);
+}
+
+/* The state that the server's processes last saw, if this one had not seen the new one yet. So of
+ * all that meet a change, only the first reports it. */
+static enum card_state announce(struct card *card, enum card_state state)
+{
+    if (atomic_exchange(&card->state, state) == state)
+        return state;
+    return (enum card_state)atomic_exchange(card->shared_state, state);
+}
+
+static void end_probe(struct card *card)
+{
+    curvecard_job *probe = card->probe;
+
+    card->probe = NULL; /* First, in case of a fork. */
+    curvecard_job_free(probe);
+}
+
+static void start_probe(struct card *card)
+{
+    end_probe(card);
+    if (curvecard_job_raw(&card->probe, card->handle, CC_PROGRAM_IDENTIFY, 0, 0, NULL, 0) ==
+            CC_STATUS_OK &&
+        curvecard_start(card->handle, &card->probe, 1) != CC_STATUS_OK)
+        end_probe(card);
+}
+
+/* So that no handshake waits for a card that is still hung. */
+static bool is_still_silent(struct card *card)
+{
+    if (!card->probe)
+        return false;
+    curvecard_advance(card->handle);
+
+    const int status = curvecard_job_status(card->probe);
+    if (status == CURVECARD_E_TIMEOUT || status == CURVECARD_E_FORKED)
+        start_probe(card);
+    else if (status != CURVECARD_E_PENDING)
+        end_probe(card);
+    return card->probe;
+}
+
+static int64_t rest_us(struct card *card, int status)
+{
+    const int64_t retry_us = (int64_t)card->settings->retry_ms * MILLISECOND_US;
+
+    if (status == CURVECARD_E_UNAVAILABLE)
+        return LOOK_AGAIN_US;
+    return (status == CURVECARD_E_DISCONNECTED ? LOOK_AGAIN_US : retry_us)
+           << (card->failures < MOST_DOUBLINGS ? card->failures++ : MOST_DOUBLINGS);
+}
+
+static enum outcome drop(struct card *card, int status, int cause)
+{
+    const enum outcome trouble = trouble_of(status, cause);
+
+    if (status != CURVECARD_E_UNAVAILABLE || card->state != CARD_DOWN)
+        ++*card_counter(card->counters, "error", trouble_name(status), card->path);
+    if (announce(card, CARD_DOWN) != CARD_DOWN)
+        report(card->settings->log, LOG_WARNING, "%s is dropped: %s", card->path,
+               trouble_text(status, cause));
+    card->retry_us = now_us() + rest_us(card, status);
+    card->trouble = trouble;
+    close_card(card);
+    if (status == CURVECARD_E_TIMEOUT)
+        start_probe(card);
+    return trouble;
+}
+
+static void take_back(const struct flight *flight)
+{
+    struct card *card = flight->card;
+
+    pthread_mutex_lock(&card->lock);
+    if (flight_is_current(flight)) {
+        card->failures = 0;
+        if (announce(card, CARD_UP) == CARD_DOWN)
+            report(card->settings->log, LOG_NOTICE, "%s is back in use", card->path);
     }
-    curvecard_set_timeout(card->handle, timeout_ms);
-    card->timeout_ms = timeout_ms;
-    strcpy(card->path, path);
-    while (!atomic_compare_exchange_weak(&cards, &card->next, card))
-        continue;
-    pthread_once(&once, watch_forks); /* After curvecard_open(), whose handler must run first. */
-    return card;
+    pthread_mutex_unlock(&card->lock);
 }
 
-struct card *card_at(const char *path, unsigned timeout_ms)
+static enum outcome note_unserved(struct card *card, struct task task)
 {
-    if (!path)
-        path = "";
-    for (struct card *card = cards; card; card = card->next)
-        if (strcmp(card->path, path) == 0 && card->timeout_ms == timeout_ms)
-            return card;
-    return add_card(path, timeout_ms);
+    card->ready[task.curve->index] &= (uint8_t) ~(1u << task.operation);
+    card->unserved[task.curve->index] |= (uint8_t)(1u << task.operation);
+    card->retry_us = now_us() + ASK_AGAIN_US;
+    return SOFTWARE_CURVE;
 }
 
-static time_t seconds_now(void)
+enum outcome card_outlook(const struct card *card, struct task task)
 {
-    struct timespec now;
+    enum outcome outlook = card->trouble;
 
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
+    if (outlook == CARD_DONE && card->unserved[task.curve->index] >> task.operation & 1)
+        outlook = SOFTWARE_CURVE;
+    return outlook == CARD_DONE || now_us() >= card->retry_us ? CARD_DONE : outlook;
 }
 
-static bool is_resting(const struct card *card)
+/* Notices a card that was replaced while nothing was under way. */
+static int open_card(struct card *card)
 {
-    return seconds_now() < card->rest_until;
+    const int status = curvecard_connect(card->handle);
+
+    if (status != CC_STATUS_OK)
+        return status;
+    const uint64_t connection = curvecard_connections(card->handle);
+    if (connection != card->connection) {
+        close_card(card);
+        card->connection = connection;
+    }
+    return CC_STATUS_OK;
 }
 
-/* With the errors that the default provider raises for the same points. */
-static enum outcome refuse(int reason)
+/* A test that the card has failed stands in the way of all work until it passes. */
+static int test_card(struct card *card, struct task task)
 {
-    ERR_raise(ERR_LIB_EC, reason);
-    return CARD_REFUSED_POINT;
+    const unsigned tests = (self_tests_for(task) | card->failed_tests) & ~card->passed_tests;
+    const int status = card->settings->self_test ? self_test_run(card->handle, tests) : 0;
+
+    if (status == CC_STATUS_OK) {
+        card->passed_tests |= tests;
+        card->failed_tests = 0;
+    } else if (status == SELF_TEST_FAILED) {
+        card->failed_tests = tests;
+    }
+    return status;
 }
 
-/* Call it straight after the job, as it reads errno. */
-static enum outcome judge(struct card *card, int status)
+static enum outcome make_ready(struct card *card, struct task task)
 {
-    switch (status) {
-    case CC_STATUS_OK:
+    const enum outcome outlook = card_outlook(card, task);
+    int status;
+
+    if (outlook != CARD_DONE)
+        return outlook;
+    if (is_still_silent(card)) {
+        card->retry_us = now_us() + LOOK_AGAIN_US;
+        return SOFTWARE_TIMEOUT;
+    }
+    if ((status = open_card(card)) == CC_STATUS_OK &&
+        (status = curvecard_serves(card->handle, task.curve->for_card,
+                                   library_operation(task.operation))) == CC_STATUS_OK)
+        status = test_card(card, task);
+
+    if (status != CC_STATUS_OK && !is_unserved(status))
+        return drop(card, status, errno);
+    card->trouble = CARD_DONE;
+    if (status != CC_STATUS_OK)
+        return note_unserved(card, task);
+    card->unserved[task.curve->index] &= (uint8_t) ~(1u << task.operation);
+    card->ready[task.curve->index] |= (uint8_t)(1u << task.operation);
+    return CARD_DONE;
+}
+
+enum outcome card_prepare(struct card *card, struct task task, struct flight *flight)
+{
+    enum outcome outcome = card->trouble;
+
+    *flight = (struct flight){card, card->session, card->connection, NULL};
+    if (card->ready[task.curve->index] >> task.operation & 1 && flight->connection &&
+        flight_is_current(flight))
         return CARD_DONE;
-    case CC_STATUS_INFINITY:
-        return refuse(EC_R_POINT_AT_INFINITY);
-    case CC_STATUS_OUT_OF_RANGE:
-        return refuse(EC_R_COORDINATES_OUT_OF_RANGE);
-    case CC_STATUS_NOT_ON_CURVE:
-        return refuse(EC_R_POINT_IS_NOT_ON_CURVE);
-    case CC_STATUS_WRONG_SUBGROUP:
-        return refuse(EC_R_WRONG_ORDER);
-    case CC_STATUS_TOO_WIDE:
-    case CC_STATUS_BAD_FIELD:
-        return SOFTWARE_CURVE;
-    case CURVECARD_E_UNAVAILABLE:
-        return errno == EACCES || errno == EPERM ? SOFTWARE_PERMISSION : SOFTWARE_NO_CARD;
-    case CURVECARD_E_DISCONNECTED:
-        return SOFTWARE_NO_CARD;
-    case CURVECARD_E_TIMEOUT:
-        card->rest_until = seconds_now() + REST_SECONDS;
-        return SOFTWARE_TIMEOUT;
-    default:
-        return SOFTWARE_FAULT;
-    }
-}
 
-enum outcome card_mul(struct card *card, const struct curve *curve, const BIGNUM *scalar,
-                      const struct curvecard_point *point, uint8_t *x, uint8_t *y)
-{
-    uint8_t bytes[NUMBER_BYTES];
-    const struct curvecard_number k = {bytes, sizeof(bytes)};
-    enum outcome outcome;
-
-    if (is_resting(card))
-        return SOFTWARE_TIMEOUT;
-    if (BN_bn2binpad(scalar, bytes, sizeof(bytes)) < 0)
-        return SOFTWARE_FAULT;
-    outcome = judge(card, curvecard_mul(card->handle, curve->for_card, k, point, x, y));
-    OPENSSL_cleanse(bytes, sizeof(bytes));
+    /* While one thread tries a dropped card, the others go on without it. */
+    if (outcome == CARD_DONE || card->settings->strict)
+        pthread_mutex_lock(&card->lock);
+    else if (pthread_mutex_trylock(&card->lock) != 0)
+        return outcome;
+    outcome = make_ready(card, task);
+    *flight = (struct flight){card, card->session, card->connection, NULL};
+    pthread_mutex_unlock(&card->lock);
     return outcome;
 }
 
-enum outcome card_check(struct card *card, const struct curve *curve,
-                        const struct curvecard_point *point)
+bool flight_is_current(const struct flight *flight)
 {
-    if (is_resting(card))
-        return SOFTWARE_TIMEOUT;
-    return judge(card, curvecard_check(card->handle, curve->for_card, point));
+    return flight->session == flight->card->session;
+}
+
+bool flight_went_astray(const struct flight *flight)
+{
+    struct card *card = flight->card;
+
+    if (curvecard_connections(card->handle) == flight->connection)
+        return false;
+    pthread_mutex_lock(&card->lock);
+    if (flight_is_current(flight))
+        close_card(card);
+    pthread_mutex_unlock(&card->lock);
+    return true;
+}
+
+/* Of the jobs that one fault takes with it, only the first acts on the card. */
+static enum outcome blame(const struct flight *flight, struct task task, int status)
+{
+    struct card *card = flight->card;
+    const int cause = errno;
+
+    pthread_mutex_lock(&card->lock);
+    if (flight_is_current(flight) && !is_unserved(status)) {
+        drop(card, status, cause);
+    } else if (flight_is_current(flight)) {
+        ++*card_counter(card->counters, "error", trouble_name(status), card->path);
+        note_unserved(card, task);
+    }
+    pthread_mutex_unlock(&card->lock);
+    return is_unserved(status) ? SOFTWARE_CURVE : trouble_of(status, cause);
+}
+
+enum outcome flight_judge(const struct flight *flight, struct task task, int status)
+{
+    enum outcome outcome;
+
+    if (!verdict_of(task, status, &outcome))
+        return blame(flight, task, status);
+    if (!needs_software(outcome) && flight->card->state != CARD_UP)
+        take_back(flight);
+    return outcome;
 }

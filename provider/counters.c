@@ -1,92 +1,65 @@
 #include "counters.h"
 
-#include <fcntl.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <errno.h>
+#include <stdlib.h>
 
-/* The file starts as zeros. cli/curvecard/provider_counters.py makes it and reads it. */
-struct slot {
-    _Atomic uint64_t id; /* Zero while the slot is free. */
-    _Atomic uint64_t count;
-    char label[112]; /* "CURVE OPERATION card", or "CURVE OPERATION REASON" for software. */
-};
+#include "slots.h"
+
+/* A latency is known only to a power of two, from 64 microseconds up. Nothing finer is kept. */
+enum { LEAST_EXPONENT = 6, EXPONENTS = 32 };
 
 struct counters {
-    struct slot *slots;
-    size_t slot_count;
+    struct slots server, file;
+    /* What was looked up already. The place of a count differs between the two. */
+    slot_memo operations[MOST_CURVES][OPERATION_COUNT][OUTCOME_COUNT][2];
+    slot_memo refills[MOST_CURVES][2];
+    slot_memo latencies[MOST_CURVES][OPERATION_COUNT][EXPONENTS];
 };
 
-static const char *const operation_names[] = {
-    [OPERATION_KEYGEN] = "keygen",
-    [OPERATION_CHECK] = "check",
-    [OPERATION_DERIVE] = "derive",
-};
-
-static const char *const outcome_names[] = {
-    [CARD_DONE] = "card",
-    [CARD_REFUSED_POINT] = "card",
-    [SOFTWARE_CURVE] = "curve",
-    [SOFTWARE_NO_CARD] = "no_card",
-    [SOFTWARE_PERMISSION] = "permission",
-    [SOFTWARE_TIMEOUT] = "timeout",
-    [SOFTWARE_FAULT] = "fault",
-};
-
-static struct counters *map_file(int file)
+struct counters *counters_new(const char *path)
 {
-    struct stat status;
-    struct counters *counters;
+    struct counters *counters = calloc(1, sizeof(*counters));
 
-    if (fstat(file, &status) != 0 || !(counters = OPENSSL_malloc(sizeof(*counters))))
-        return NULL;
-    counters->slot_count = (size_t)status.st_size / sizeof(struct slot);
-    counters->slots = mmap(NULL, counters->slot_count * sizeof(struct slot), PROT_READ | PROT_WRITE,
-                           MAP_SHARED, file, 0);
-    if (counters->slots != MAP_FAILED)
-        return counters;
-    OPENSSL_free(counters);
-    return NULL;
-}
-
-struct counters *counters_map(const char *path)
-{
-    int file = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
-    struct counters *counters;
-
-    if (file < 0)
-        return NULL;
-    counters = map_file(file);
-    close(file);
+    if (counters) {
+        counters->server = slots_create();
+        counters->file = slots_map(path);
+        slots_find(counters->server, NULL, "server\t%s", program_invocation_short_name);
+    }
     return counters;
 }
 
-void counters_unmap(struct counters *counters)
+void count_operation(struct counters *counters, const struct curve *curve, enum operation operation,
+                     enum outcome outcome)
 {
-    if (counters)
-        munmap(counters->slots, counters->slot_count * sizeof(struct slot));
-    OPENSSL_free(counters);
+    slot_memo *memos = counters->operations[curve->index][operation][outcome];
+    const struct slots both[] = {counters->server, counters->file};
+
+    for (size_t i = 0; i < 2; i++)
+        ++*SLOTS_RECALL(both[i], &memos[i], "operation\t%s\t%s\t%s", curve->name,
+                        operation_name(operation), outcome_name(outcome));
 }
 
-void counters_add(struct counters *counters, const struct curve *curve, enum operation operation,
-                  enum outcome outcome)
+void count_refills(struct counters *counters, const struct curve *curve, unsigned keys)
 {
-    const uint64_t id = (uint64_t)curve->nid << 32 | operation << 16 | outcome << 8 | 1;
+    slot_memo *memos = counters->refills[curve->index];
 
-    for (size_t i = 0; counters && i < counters->slot_count; i++) {
-        struct slot *slot = &counters->slots[i];
-        uint64_t owner = atomic_load(&slot->id);
+    *SLOTS_RECALL(counters->server, &memos[0], "refill\t%s", curve->name) += keys;
+    *SLOTS_RECALL(counters->file, &memos[1], "refill\t%s", curve->name) += keys;
+}
 
-        if (!owner && atomic_compare_exchange_strong(&slot->id, &owner, id)) {
-            owner = id;
-            snprintf(slot->label, sizeof(slot->label), "%s %s %s", curve->name,
-                     operation_names[operation], outcome_names[outcome]);
-        }
-        if (owner == id) {
-            atomic_fetch_add(&slot->count, 1);
-            return;
-        }
-    }
+void count_latency(struct counters *counters, const struct curve *curve, enum operation operation,
+                   int64_t microseconds)
+{
+    unsigned exponent = LEAST_EXPONENT;
+
+    while (exponent < EXPONENTS - 1 && microseconds > INT64_C(1) << exponent)
+        exponent++;
+    ++*SLOTS_RECALL(counters->server, &counters->latencies[curve->index][operation][exponent],
+                    "latency\t%s\t%s\t%u", curve->name, operation_name(operation), exponent);
+}
+
+counter *card_counter(struct counters *counters, const char *kind, const char *detail,
+                      const char *device)
+{
+    return slots_find(counters->server, NULL, "%s\t%s\t%s", kind, detail, device);
 }

@@ -25,17 +25,32 @@
 
 #define OPERATION_ENUMERATOR(NAME, name) OPERATION_##NAME,
 #define REASON_ENUMERATOR(NAME, name) SOFTWARE_##NAME,
+#define NAME_IN_LIST(NAME, name) name,
 
 enum operation { OPERATIONS(OPERATION_ENUMERATOR) OPERATION_COUNT };
 
 enum outcome {
     CARD_DONE,
     CARD_REFUSED, /* The point or the signature is bad. The verdict is final. */
-    CARD_REFUSED_POINT = CARD_REFUSED,
     CARD_BAD_NONCE,
     STRICT_FAILURE, /* It would need software, which the settings forbid. */
     SOFTWARE_REASONS(REASON_ENUMERATOR) OUTCOME_COUNT
 };
+
+static inline const char *operation_name(enum operation operation)
+{
+    static const char *const names[] = {OPERATIONS(NAME_IN_LIST)};
+
+    return names[operation];
+}
+
+static inline const char *outcome_name(enum outcome outcome)
+{
+    static const char *const names[] = {"card", "card", "bad_nonce", "failed",
+                                        SOFTWARE_REASONS(NAME_IN_LIST)};
+
+    return names[outcome];
+}
 
 static inline bool needs_software(enum outcome outcome)
 {

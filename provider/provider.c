@@ -1,133 +1,105 @@
-/* The module's entry point: its settings, and what it tells OpenSSL about itself. */
 #include "provider.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <errno.h>
 
-#include <openssl/core_names.h>
-#include <openssl/err.h>
-#include <openssl/params.h>
-#include <openssl/proverr.h>
-#include <openssl/provider.h>
+/* Taken before the pools' locks, which come before libcurvecard's. */
+static pthread_mutex_t providers_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct provider *providers;
 
-#include "card.h"
-#include "counters.h"
-#include "encoder.h"
-#include "software.h"
-
-enum { MOST_TIMEOUT_MS = 600000 };
-
-static const OSSL_ALGORITHM *query_operation(void *provider, int operation, int *no_cache)
+static void lock_all(void)
 {
-    static const OSSL_ALGORITHM keymgmt[] = {{EC_NAMES, PROPERTIES, keymgmt_functions, NULL}, {0}};
-    static const OSSL_ALGORITHM keyexch[] = {{"ECDH", PROPERTIES, ecdh_functions, NULL}, {0}};
+    pthread_mutex_lock(&providers_lock);
+    for (struct provider *provider = providers; provider; provider = provider->next)
+        pthread_mutex_lock(&provider->pool->lock);
+}
 
-    (void)provider;
-    *no_cache = 0;
-    switch (operation) {
-    case OSSL_OP_KEYMGMT:
-        return keymgmt;
-    case OSSL_OP_KEYEXCH:
-        return keyexch;
-    case OSSL_OP_ENCODER:
-        return encoder_algorithms();
-    default:
-        return NULL;
+static void unlock_all(void)
+{
+    for (struct provider *provider = providers; provider; provider = provider->next)
+        pthread_mutex_unlock(&provider->pool->lock);
+    pthread_mutex_unlock(&providers_lock);
+}
+
+/* A server's workers change their user and their root between the fork and their first handshake,
+ * so this is their last chance to open a card. */
+static void start_child(void)
+{
+    const int saved_errno = errno;
+
+    for (struct provider *provider = providers; provider; provider = provider->next) {
+        pool_after_fork(provider->pool);
+        for (unsigned i = 0; i < provider->settings.device_count; i++) {
+            card_after_fork(&provider->cards[i]);
+            card_open_early(&provider->cards[i]);
+        }
     }
+    unlock_all();
+    errno = saved_errno;
 }
 
-/* libssl takes a group only from the provider that manages its keys, and skips the others. */
-static int get_capabilities(void *provider, const char *capability, OSSL_CALLBACK *callback,
-                            void *argument)
+static bool watching_forks;
+
+/* After libcurvecard has set its handlers, since in the child those must run first. */
+static void watch_forks(void)
 {
-    (void)provider;
-    return strcmp(capability, "TLS-GROUP") == 0 &&
-           OSSL_PROVIDER_get_capabilities(software.provider, capability, callback, argument);
+    curvecard *any;
+
+    watching_forks = curvecard_open(&any, NULL) == CC_STATUS_OK &&
+                     pthread_atfork(lock_all, unlock_all, start_child) == 0;
+    curvecard_close(any);
 }
 
-static const OSSL_PARAM *gettable_params(void *provider)
+static void discard(struct provider *provider)
 {
-    static const OSSL_PARAM gettable[] = {
-        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_NAME, NULL, 0),
-        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_VERSION, NULL, 0),
-        OSSL_PARAM_int(OSSL_PROV_PARAM_STATUS, NULL),
-        OSSL_PARAM_END,
-    };
-
-    (void)provider;
-    return gettable;
-}
-
-static int get_params(void *provider, OSSL_PARAM params[])
-{
-    OSSL_PARAM *name = OSSL_PARAM_locate(params, OSSL_PROV_PARAM_NAME);
-    OSSL_PARAM *version = OSSL_PARAM_locate(params, OSSL_PROV_PARAM_VERSION);
-    OSSL_PARAM *status = OSSL_PARAM_locate(params, OSSL_PROV_PARAM_STATUS);
-
-    (void)provider;
-    return (!name || OSSL_PARAM_set_utf8_ptr(name, "curvecard")) &&
-           (!version || OSSL_PARAM_set_utf8_ptr(version, PROVIDER_VERSION)) &&
-           (!status || OSSL_PARAM_set_int(status, 1));
-}
-
-static void teardown(void *provctx)
-{
-    struct provider *provider = provctx;
-
-    counters_unmap(provider->counters);
+    for (unsigned i = 0; provider->cards && i < provider->settings.device_count; i++)
+        curvecard_close(provider->cards[i].handle);
+    settings_clear(&provider->settings);
+    OPENSSL_free(provider->cards);
+    OPENSSL_free(provider->pool);
     OPENSSL_free(provider);
 }
 
-/* A value from the provider's section of the configuration, or NULL. */
-static const char *setting(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core,
-                           const char *name)
+static struct provider *add_provider(struct settings *given)
 {
-    char *value = NULL;
-    OSSL_PARAM query[] = {OSSL_PARAM_utf8_ptr(name, &value, 0), OSSL_PARAM_END};
+    struct provider *provider = OPENSSL_zalloc(sizeof(*provider));
 
-    for (; core->function_id; core++)
-        if (core->function_id == OSSL_FUNC_CORE_GET_PARAMS)
-            OSSL_FUNC_core_get_params(core)(handle, query);
-    return value && *value ? value : NULL;
-}
-
-static struct card *configured_card(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core)
-{
-    const char *device = setting(handle, core, "device");
-    const char *timeout = setting(handle, core, "timeout_ms");
-    unsigned long timeout_ms = 0;
-    char *end;
-
-    if (timeout && ((timeout_ms = strtoul(timeout, &end, 10)) > MOST_TIMEOUT_MS || *end)) {
-        ERR_raise_data(ERR_LIB_PROV, PROV_R_INVALID_CONFIG_DATA,
-                       "curvecard: timeout_ms is '%s', not a whole number from 0 to %d", timeout,
-                       MOST_TIMEOUT_MS);
+    if (!provider) {
+        settings_clear(given);
         return NULL;
     }
-    return card_at(device ? device : secure_getenv("CURVECARD_DEVICE"), (unsigned)timeout_ms);
+    provider->settings = *given;
+
+    const struct settings *settings = &provider->settings;
+    bool ok = (provider->pool = OPENSSL_malloc(sizeof(struct pool))) &&
+              (provider->cards = OPENSSL_zalloc(settings->device_count * sizeof(struct card))) &&
+              (provider->counters = counters_new(settings->counters));
+    for (unsigned i = 0; ok && i < settings->device_count; i++)
+        ok = card_init(&provider->cards[i], settings->devices[i], settings, provider->counters);
+    if (!ok) {
+        discard(provider);
+        return NULL;
+    }
+    pool_init(provider->pool, settings);
+    provider->next = providers;
+    return providers = provider;
 }
 
-/* A server runs this once, as root, and its workers may lose both the privileges and the
- * environment. So everything that needs either happens here, except for opening the card. */
-int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core,
-                       const OSSL_DISPATCH **functions, void **provctx)
+struct provider *provider_for(struct settings *settings)
 {
-    static const OSSL_DISPATCH provider_functions[] = {
-        DISPATCH(PROVIDER_QUERY_OPERATION, provider_query_operation, query_operation),
-        DISPATCH(PROVIDER_GET_CAPABILITIES, provider_get_capabilities, get_capabilities),
-        DISPATCH(PROVIDER_GETTABLE_PARAMS, provider_gettable_params, gettable_params),
-        DISPATCH(PROVIDER_GET_PARAMS, provider_get_params, get_params),
-        DISPATCH(PROVIDER_TEARDOWN, provider_teardown, teardown),
-        {0},
-    };
-    struct card *card = configured_card(handle, core);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     struct provider *provider;
 
-    if (!card || !software_load() || !(provider = OPENSSL_malloc(sizeof(*provider))))
-        return 0;
-    provider->card = card;
-    provider->counters = counters_map(setting(handle, core, "counters"));
-    *functions = provider_functions;
-    *provctx = provider;
-    return 1;
+    pthread_once(&once, watch_forks);
+    pthread_mutex_lock(&providers_lock);
+    for (provider = providers; provider; provider = provider->next)
+        if (settings_equal(&provider->settings, settings))
+            break;
+    if (provider || !watching_forks)
+        settings_clear(settings);
+    else
+        provider = add_provider(settings);
+    for (unsigned i = 0; provider && i < provider->settings.device_count; i++)
+        card_open_early(&provider->cards[i]);
+    pthread_mutex_unlock(&providers_lock);
+    return provider;
 }

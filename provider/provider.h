@@ -1,23 +1,21 @@
-/* One loaded instance of the provider, and the operations that it offers. */
+/* One configuration of the provider, with its cards. It lasts as long as the process: paused jobs,
+ * fork handlers and the pool's thread all outlive OpenSSL's teardown. */
 #ifndef PROVIDER_H
 #define PROVIDER_H
 
-#include <openssl/core_dispatch.h>
-
-#define PROPERTIES "provider=curvecard"
+#include "card.h"
+#include "pool.h"
 
 struct provider {
-    struct card *card;
-    struct counters *counters; /* NULL if nobody counts. */
+    struct settings settings;
+    struct counters *counters;
+    struct pool *pool;
+    struct card *cards; /* One for each device of the settings. */
+    struct provider *next;
 };
 
-/* A dispatch table's entry. The compiler checks `function` against OpenSSL's typedef. */
-#define DISPATCH(ID, type, function)                                                               \
-    {                                                                                              \
-        OSSL_FUNC_##ID, (void (*)(void)) _Generic(function, OSSL_FUNC_##type##_fn * : function)    \
-    }
-
-extern const OSSL_DISPATCH keymgmt_functions[];
-extern const OSSL_DISPATCH ecdh_functions[];
+/* Takes over the settings. Loading the provider again with the same ones gives the same result, so
+ * a server that reloads keeps its counters. */
+struct provider *provider_for(struct settings *settings);
 
 #endif

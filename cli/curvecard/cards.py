@@ -32,13 +32,19 @@ def present_cards() -> list[Path]:
 
 
 @contextmanager
-def find_device(config: str | None = None, microcode: Path | None = None) -> Iterator[Path]:
-    """The first card that is present; or a virtual one, if there is none or either is given."""
+def find_devices(config: str | None = None, microcode: Path | None = None) -> Iterator[list[Path]]:
+    """The cards that are present; or a virtual one, if there is none or either is given."""
     if config is None and microcode is None and (present := present_cards()):
-        yield present[0]
+        yield present
     else:
         with virtual_card(paths.DEFAULT_CONFIG if config is None else config, microcode) as card:
-            yield card.path
+            yield [card.path]
+
+
+@contextmanager
+def find_device(config: str | None = None, microcode: Path | None = None) -> Iterator[Path]:
+    with find_devices(config, microcode) as devices:
+        yield devices[0]
 
 
 @contextmanager

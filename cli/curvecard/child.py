@@ -44,7 +44,9 @@ def run(argv: Sequence[str], environment: Mapping[str, str]) -> int:
 
     while (status := process.poll()) is None:
         received = signal.sigwaitinfo(awaited)
-        if received.si_signo in _PASSED_ON and not _reached_whole_group(received):
+        # A server that signals its own process group reaches us too.
+        is_echo = received.si_pid == process.pid or _reached_whole_group(received)
+        if received.si_signo in _PASSED_ON and not is_echo:
             process.send_signal(received.si_signo)
     return status if status >= 0 else _KILLED_BY_SIGNAL - status
 

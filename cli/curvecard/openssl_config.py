@@ -1,9 +1,9 @@
-"""Writes an OpenSSL configuration that adds the provider to the one in force."""
+"""Reads OpenSSL configurations, and writes one that adds the provider to another."""
 
 import ctypes
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from ctypes import POINTER, c_char_p, c_int, c_long, c_void_p
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,7 @@ import click
 from curvecard.libcrypto import OpenSslError
 from curvecard.library_c import Prototypes, load
 
-_PREFERENCE = "?provider=curvecard"
+PREFERENCE = "?provider=curvecard"
 
 Sections = dict[str, dict[str, str]]
 
@@ -48,9 +48,32 @@ def config_in_force() -> Path | None:
     return Path(name).absolute() if name and os.access(name, os.F_OK) else None
 
 
+def module_section(sections: Sections, module: str) -> dict[str, str]:
+    """The section of a module such as `providers`. Empty if the configuration has none."""
+    modules = sections.get(sections.get("default", {}).get("openssl_conf", ""), {})
+    return sections.get(modules.get(module, ""), {})
+
+
+def provider_settings(sections: Sections, name: str = "curvecard") -> dict[str, str] | None:
+    for key, section in module_section(sections, "providers").items():
+        if sections.get(section, {}).get("identity", key) == name:
+            return sections.get(section, {})
+    return None
+
+
+def join_list(items: Iterable[object]) -> str:
+    """For a setting of the provider's that is a list."""
+    return ", ".join(re.sub(r"[\\, \t]", r"\\\g<0>", str(item)) for item in items)
+
+
+def split_list(text: str) -> list[str]:
+    items = re.findall(r"(?s)(?:[ \t]*(?:\\.|[^, \t]))+", text)
+    return [re.sub(r"(?s)\\(.)", r"\1", item.lstrip(" \t")) for item in items]
+
+
 def with_provider(base: Path | None, settings: Mapping[str, object]) -> bytes:
     """Includes `base`, and extends its sections. `settings` are the provider's own."""
-    old = _read(base) if base else {}
+    old = read(base) if base else {}
     new: Sections = {}
 
     def follow(section: str, key: str, fresh_name: str) -> str:
@@ -86,14 +109,14 @@ def with_provider(base: Path | None, settings: Mapping[str, object]) -> bytes:
 
 def _preferring_card(properties: str, base: Path | None) -> str:
     clauses = [clause.strip() for clause in properties.split(",") if clause.strip()]
-    others = [clause for clause in clauses if re.sub(r"\s", "", clause).lower() != _PREFERENCE]
+    others = [clause for clause in clauses if re.sub(r"\s", "", clause).lower() != PREFERENCE]
     for clause in others:
         if re.match(r"[?-]?\s*provider\s*(!?=|$)", clause, re.IGNORECASE):
             raise click.ClickException(
                 f"{base}: default_properties has '{clause}', and OpenSSL allows no second clause"
                 f" on the provider; set OPENSSL_CONF to a configuration without it"
             )
-    return ",".join([*others, _PREFERENCE])
+    return ",".join([*others, PREFERENCE])
 
 
 def _escaped(text: str) -> str:
@@ -107,7 +130,7 @@ def _value(text: str) -> str:
     return _escaped(text) + ('""' if text[-1:].isspace() else "")
 
 
-def _read(path: Path) -> Sections:
+def read(path: Path) -> Sections:
     """Uses OpenSSL's parser, which knows the includes, the variables and the pragmas."""
     crypto = _libcrypto()
     if path.is_dir() or not os.access(path, os.R_OK):

@@ -1,49 +1,116 @@
-"""Makes and reads the file in which provider/counters.c counts operations."""
+"""Reads the tables in which provider/counters.c counts, and makes the one that `run` uses.
 
+Any process of a server can write to its table, so nothing in one is trusted.
+"""
+
+import re
 import struct
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypedDict
 
-_SLOT = struct.Struct("=QQ112s")  # An id, a count and a label.
-_SLOTS = 2048  # More than OpenSSL's curves times the operations times the outcomes.
+_SLOT = struct.Struct("=QQ240s")  # An id, a count and a label, as in provider/slots.c.
+TABLE_BYTES = 2048 * _SLOT.size
+
+# The reasons for software that no setting asks for and no curve explains.
+TROUBLES = {
+    "no_card": "there was no card",
+    "permission": "a process had no permission to open the card",
+    "timeout": "the card did not answer in time",
+    "self_test": "the card failed a known-answer test",
+    "fault": "the card or its microcode failed",
+}
+
+_WORD = re.compile(r"[a-z_]{1,32}")
+_STATES = {0: "unused", 1: "up", 2: "down"}
 
 
 class Tally(TypedDict):
     card_ops: int
     software_ops: int
+    failed_ops: int
     software_reasons: dict[str, int]
 
 
 class Stats(Tally):
+    pool_refills: int
     curves: dict[str, dict[str, Tally]]
+
+
+@dataclass
+class CardCounts:
+    state: str = "unused"
+    operations: int = 0
+    errors: Counter[str] = field(default_factory=Counter)
+
+
+class Table:
+    """`outcomes` and `latencies` are by curve and operation; a latency is 2**key microseconds."""
+
+    def __init__(self, memory: bytes | memoryview) -> None:
+        self.program: str | None = None
+        self.outcomes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self.latencies: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+        self.refills: Counter[str] = Counter()
+        self.cards: dict[str, CardCounts] = defaultdict(CardCounts)
+        for label, count in _slots(memory):
+            self._add(label, count)
+
+    def _add(self, label: list[str], count: int) -> None:
+        match label:
+            case ["server", *program]:
+                self.program = " ".join(program)
+            case ["operation", curve, operation, outcome] if count and _are_words(label[2:]):
+                self.outcomes[curve, operation][outcome] += count
+            case ["latency", curve, operation, power] if re.fullmatch("[0-9]{1,2}", power):
+                self.latencies[curve, operation][int(power)] += count
+            case ["refill", curve]:
+                self.refills[curve] += count
+            case ["card", "state", *device]:
+                self.cards[" ".join(device)].state = _STATES.get(count, "unused")
+            case ["card", "operations", *device]:
+                self.cards[" ".join(device)].operations = count
+            case ["error", kind, *device] if count and _are_words([kind]):
+                self.cards[" ".join(device)].errors[kind] += count
+
+    def stats(self) -> Stats:
+        curves: dict[str, dict[str, Tally]] = defaultdict(dict)
+        for (curve, operation), outcomes in sorted(self.outcomes.items()):
+            curves[curve][operation] = tally(outcomes)
+        total = tally(sum(self.outcomes.values(), Counter()))
+        return {**total, "pool_refills": self.refills.total(), "curves": dict(curves)}
+
+
+def tally(outcomes: Counter[str]) -> Tally:
+    reasons = {name: n for name, n in sorted(outcomes.items()) if name not in ("card", "failed")}
+    return {
+        "card_ops": outcomes["card"],
+        "software_ops": sum(reasons.values()),
+        "failed_ops": outcomes["failed"],
+        "software_reasons": reasons,
+    }
 
 
 def create(path: Path) -> None:
     # Not sparse: on a full disk, a mapped hole kills the process that writes to it.
-    path.write_bytes(bytes(_SLOTS * _SLOT.size))
+    path.write_bytes(bytes(TABLE_BYTES))
 
 
 def read(path: Path) -> Stats:
-    total: Counter[str] = Counter()
-    curves: dict[str, dict[str, Counter[str]]] = {}
-    for _, count, label in _SLOT.iter_unpack(path.read_bytes()):
-        # A slot has no label if its first user was killed while claiming it.
-        match label.rstrip(b"\0").decode().split():
-            case [curve, operation, outcome] if count:
-                total[outcome] += count
-                curves.setdefault(curve, {}).setdefault(operation, Counter())[outcome] += count
-    breakdown = {
-        curve: {operation: _tally(outcomes) for operation, outcomes in operations.items()}
-        for curve, operations in sorted(curves.items())
-    }
-    return {**_tally(total), "curves": breakdown}
+    with path.open("rb") as file:
+        return Table(file.read(TABLE_BYTES).ljust(TABLE_BYTES, b"\0")).stats()
 
 
-def _tally(outcomes: Counter[str]) -> Tally:
-    reasons = {outcome: count for outcome, count in sorted(outcomes.items()) if outcome != "card"}
-    return {
-        "card_ops": outcomes["card"],
-        "software_ops": sum(reasons.values()),
-        "software_reasons": reasons,
-    }
+def _slots(memory: bytes | memoryview) -> Iterator[tuple[list[str], int]]:
+    """Stops at the first free slot, since reading a page of shared memory would allocate it."""
+    for identity, count, label in _SLOT.iter_unpack(memory):
+        if not identity:
+            return
+        fields = label.partition(b"\0")[0].decode(errors="replace").split("\t")
+        yield ["".join(c if c.isprintable() else "?" for c in text) for text in fields], count
+
+
+def _are_words(texts: list[str]) -> bool:
+    return all(map(_WORD.fullmatch, texts))

@@ -4,27 +4,33 @@ import json
 import os
 import secrets
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
 
 from curvecard import child, openssl_config, paths, provider_counters
-from curvecard.cards import config_option, find_device, microcode_option
+from curvecard.cards import config_option, find_devices, microcode_option
+from curvecard.trial import try_config
 
-# The reasons for software that a user would not expect.
-_WARNINGS = {
-    "no_card": "there was no card at {device}",
-    "permission": "a process had no permission to open {device}",
-    "timeout": "the card did not answer in time",
-    "fault": "the card or its microcode failed",
-}
+# A caller's own settings for the provider hold, except for these.
+_EVERYTHING_TO_THE_CARD = {"curves": "all", "operations": "all", "spill_above": 0, "log": "stderr"}
+# More than libcurvecard takes, so that it is the one to refuse.
+_MOST_CURVE_FILE_BYTES = 1 << 21
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
 @config_option
 @microcode_option
+@click.option(
+    "--curve-file",
+    "curve_files",
+    metavar="FILE",
+    multiple=True,
+    type=click.Path(path_type=Path, readable=False),
+    help="Make this file's curve a TLS 1.3 group. It may be given several times.",
+)
 @click.option(
     "--stats",
     "stats_path",
@@ -34,33 +40,43 @@ _WARNINGS = {
 )
 @click.argument("argv", metavar="-- COMMAND...", nargs=-1, required=True)
 def command(
-    config: str | None, microcode: Path | None, stats_path: Path | None, argv: tuple[str, ...]
+    config: str | None,
+    microcode: Path | None,
+    curve_files: Sequence[Path],
+    stats_path: Path | None,
+    argv: Sequence[str],
 ) -> None:
     """Run a program with OpenSSL's curve operations on the card."""
     try:
-        with find_device(config, microcode) as device:
-            status = _run(device.absolute(), stats_path, argv)
+        with find_devices(config, microcode) as devices:
+            status = _run([path.absolute() for path in devices], curve_files, stats_path, argv)
     except OSError as error:
         raise click.ClickException(f"{error.filename or stats_path}: {error.strerror}") from error
     raise click.exceptions.Exit(status)
 
 
-def _run(device: Path, stats_path: Path | None, argv: tuple[str, ...]) -> int:
+def _run(
+    devices: list[Path], curve_files: Sequence[Path], stats_path: Path | None, argv: Sequence[str]
+) -> int:
     with ExitStack() as stack:
         directory = stack.enter_context(_directory_for_descendants())
-        config_path, counters_path = _configure(directory, device)
+        counters_path = directory / "counters"
+        provider_counters.create(counters_path)
+        counters_path.chmod(0o666)
+        config_path = _configure(counters_path, devices, curve_files)
         # Opened first, so that a bad path does not cost the counts of a long run.
         stats_file = stack.enter_context(stats_path.open("w")) if stats_path else None
 
-        environment = {"OPENSSL_CONF": str(config_path), "CURVECARD_DEVICE": str(device)}
+        environment = {"OPENSSL_CONF": str(config_path)}
+        if len(devices) == 1:
+            environment["CURVECARD_DEVICE"] = str(devices[0])
         status = child.run(argv, os.environ | environment)
 
         stats = provider_counters.read(counters_path)
         if stats_file:
             print(json.dumps(stats, indent=2), file=stats_file)
         for reason, count in stats["software_reasons"].items():
-            if reason in _WARNINGS:
-                cause = _WARNINGS[reason].format(device=device)
+            if cause := provider_counters.TROUBLES.get(reason):
                 click.echo(f"Warning: {count} operation(s) ran in software: {cause}", err=True)
         return status
 
@@ -79,11 +95,32 @@ def _directory_for_descendants() -> Iterator[Path]:
         yield directory
 
 
-def _configure(directory: Path, device: Path) -> tuple[Path, Path]:
-    config, counters = directory / "openssl.cnf", directory / "counters"
-    settings = {"module": paths.built(paths.PROVIDER), "device": device, "counters": counters}
-    config.write_bytes(openssl_config.with_provider(openssl_config.config_in_force(), settings))
-    config.chmod(0o644)
-    provider_counters.create(counters)
-    counters.chmod(0o666)
-    return config, counters
+def _configure(counters: Path, devices: list[Path], curve_files: Sequence[Path]) -> Path:
+    """Writes beside `counters`. Curve files are copied there, for other users to read."""
+    directory = counters.parent
+    base = openssl_config.config_in_force()
+    settings = openssl_config.provider_settings(openssl_config.read(base) if base else {}) or {}
+    copies = {directory / f"curve-{index}-copy": path for index, path in enumerate(curve_files)}
+    for copy, path in copies.items():
+        with path.open("rb") as file:
+            _publish(copy, file.read(_MOST_CURVE_FILE_BYTES))
+    inherited = openssl_config.split_list(settings.get("curve_files", ""))
+    own = {
+        "module": paths.built(paths.PROVIDER),
+        "devices": openssl_config.join_list(devices),
+        "curve_files": openssl_config.join_list([*inherited, *copies]),
+        "counters": counters,
+    }
+    config = directory / "openssl.cnf"
+    _publish(config, openssl_config.with_provider(base, settings | _EVERYTHING_TO_THE_CARD | own))
+
+    if copies and (refusal := try_config(config).refusal):
+        for copy, path in copies.items():
+            refusal = refusal.replace(str(copy), str(path))
+        raise click.ClickException(refusal)
+    return config
+
+
+def _publish(path: Path, content: bytes) -> None:
+    path.write_bytes(content)
+    path.chmod(0o644)

@@ -1,67 +1,47 @@
-"""`curvecard status`: what the cards say of themselves."""
+"""`curvecard status`: what the cards say of themselves, and what running servers have counted."""
 
 import json
-from collections.abc import Iterable
 
 import click
 
 from curvecard.cards import open_card, present_cards
-from curvecard.library import Card, CurvecardError, config_name, info_bytes
-from curvecard.table import echo_table
-from curvecard_abi import ABI
-
-Report = dict[str, object]
+from curvecard.library import Card, CurvecardError
+from curvecard.reports.prometheus import prometheus_text
+from curvecard.reports.records import card_record, server_record
+from curvecard.reports.tables import echo_tables
+from curvecard.running import find_servers
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print a JSON list, an object for each card.")
-def command(as_json: bool) -> None:
-    """Show the cards and their counters."""
-    reports = []
-    failed = False
-    for path in present_cards():
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with `cards` and `servers`.")
+@click.option("--prometheus", is_flag=True, help="Print Prometheus's text format.")
+def command(as_json: bool, prometheus: bool) -> None:
+    """Show the cards, and the counters of the programs that use them."""
+    if as_json and prometheus:
+        raise click.UsageError("choose one of --json and --prometheus")
+    servers, hidden = find_servers()
+    present = present_cards()
+    cards = []
+    for path in present:
         try:
             with Card(path) as card:
-                reports.append(_report(card))
+                cards.append(card_record(card))
         except CurvecardError as error:
             error.show()
-            failed = True
-    if not reports and not failed:
+    failed = len(cards) < len(present)
+    if not present and not servers and not prometheus:
         click.echo("No card is present: showing a new virtual one.", err=True)
         with open_card() as card:
-            reports.append(_report(card))
+            cards.append(card_record(card))
 
     if as_json:
-        click.echo(json.dumps(reports, indent=2))
+        records = {"cards": cards, "servers": list(map(server_record, servers))}
+        click.echo(json.dumps(records, indent=2))
+    elif prometheus:
+        click.echo(prometheus_text(cards, servers), nl=False)
     else:
-        for index, report in enumerate(reports):
-            click.echo("\n" if index else "", nl=False)
-            echo_table((key, _text(value)) for key, value in report.items())
+        echo_tables(cards, servers)
+    if hidden:
+        click.echo(f"{hidden} server(s) of other users are not shown: run this as root.", err=True)
     if failed:
         raise click.exceptions.Exit(1)
-
-
-def _report(card: Card) -> Report:
-    info = card.identify()
-    units = ((name, unit.value) for name, unit in ABI.enums["unit"].values.items())
-    fields = ((name, field.bit) for name, field in ABI.named_fields.items())
-    return {
-        "device": str(card.path),
-        "virtual": info["clock_khz"] == 0,
-        "abi_version": ABI["abi_version"],
-        **{member: value for member, value in info.items() if member != "reserved"},
-        "config": config_name(info),
-        "microcode_hash": info_bytes(info, "microcode_hash").hex(),
-        "units": _names_in(info["units"], units),
-        "named_fields": _names_in(info["named_fields"], fields),
-    }
-
-
-def _names_in(mask: int, bits: Iterable[tuple[str, int]]) -> list[str]:
-    return [name for name, bit in bits if mask >> bit & 1]
-
-
-def _text(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return ", ".join(value) if isinstance(value, list) else str(value)

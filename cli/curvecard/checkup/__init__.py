@@ -1,0 +1,13 @@
+"""The checks of `curvecard doctor`."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A problem keeps work from the card. A warning may be intended."""
+
+    level: Literal["ok", "warning", "problem"]
+    text: str
+    remedy: str = ""

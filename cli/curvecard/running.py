@@ -1,0 +1,73 @@
+"""Finds the running programs that have loaded the provider, by their shared counters."""
+
+import ctypes
+import os
+import pwd
+from dataclasses import dataclass
+from pathlib import Path
+
+from curvecard.provider_counters import TABLE_BYTES, Table
+
+_SHM_RDONLY = 0o10000
+_FAILED = ctypes.c_void_p(-1).value
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_libc.shmat.restype = ctypes.c_void_p
+_libc.shmat.argtypes = [ctypes.c_int, ctypes.c_void_p, ctypes.c_int]
+_libc.shmdt.argtypes = [ctypes.c_void_p]
+
+
+@dataclass(frozen=True)
+class Server:
+    """A process that loaded the provider, and its forks. All but `table` is the kernel's word."""
+
+    id: int
+    user: str
+    pid: int
+    processes: int
+    table: Table
+
+
+def find_servers() -> tuple[list[Server], int]:
+    """Those that this user may read, and the number of the others."""
+    listed = _segments()
+    addresses = {id_: _libc.shmat(id_, None, _SHM_RDONLY) for id_ in listed}
+    attached = {id_: address for id_, address in addresses.items() if address != _FAILED}
+    try:
+        # An id may have passed to another segment before it was attached, but not since.
+        held = _segments()
+        servers = [
+            _read(held[id_], address, listed[id_]["nattch"])
+            for id_, address in attached.items()
+            if id_ in held
+        ]
+    finally:
+        for address in attached.values():
+            _libc.shmdt(address)
+    hidden = len(held.keys() & listed.keys() - attached.keys())
+    return [server for server in servers if server.table.program is not None], hidden
+
+
+def user_name(uid: int) -> str:
+    try:
+        return pwd.getpwuid(uid).pw_name
+    except KeyError:
+        return str(uid)
+
+
+def _segments() -> dict[int, dict[str, int]]:
+    try:
+        heading, *lines = Path("/proc/sysvipc/shm").read_text().splitlines()
+    except FileNotFoundError:
+        return {}
+    rows = (dict(zip(heading.split(), map(int, line.split()), strict=True)) for line in lines)
+    return {
+        row["shmid"]: row
+        for row in rows
+        if row["key"] == 0 and row["size"] == TABLE_BYTES and row["cpid"] != os.getpid()
+    }
+
+
+def _read(row: dict[str, int], address: int, processes: int) -> Server:
+    table = Table(memoryview((ctypes.c_char * TABLE_BYTES).from_address(address)))
+    return Server(row["shmid"], user_name(row["cuid"]), row["cpid"], processes, table)
