@@ -15,6 +15,7 @@ from curvecard.library_c import Prototypes, lib, load, to_bytes
 
 _p = c_void_p
 _IN_SOFTWARE = b"provider=default"
+_VERSION_STRING = 6
 
 
 class _BuiltinCurve(Structure):
@@ -64,6 +65,7 @@ _PROTOTYPES: Prototypes = {
     "EVP_PKEY_derive_set_peer": (c_int, [_p, _p]),
     "EVP_PKEY_derive": (c_int, [_p, c_char_p, POINTER(c_size_t)]),
     "OBJ_nid2sn": (c_char_p, [c_int]),
+    "OpenSSL_version": (c_char_p, [c_int]),
 }
 
 
@@ -104,6 +106,10 @@ def builtin_curves() -> Iterator[CurveName]:
 def curve_nid(name: str) -> int:
     """Zero if no curve has this name."""
     return int(lib().curvecard_curve_nid(os.fsencode(name)))
+
+
+def openssl_version() -> str:
+    return str(_crypto().OpenSSL_version(_VERSION_STRING).decode())
 
 
 def is_prime(value: int) -> bool:
@@ -192,6 +198,8 @@ class Group:
         if isinstance(job, Mul):
             result, base = scratch.point(group), scratch.point(group, job.point)
             k = scratch.number(job.k)
+            if job.point is None:
+                return partial(crypto.EC_POINT_mul, group, result, k, None, None, None)
             return partial(crypto.EC_POINT_mul, group, result, None, base, k, None)
         key = scratch.own(crypto.EC_KEY_new(), crypto.EC_KEY_free)
         _require(crypto.EC_KEY_set_group(key, group))
@@ -219,9 +227,25 @@ class Exchange:
         return int.from_bytes(self._secret.raw, "little"), 0
 
     def per_second(self, jobs: Sequence[Mul | Sign | Verify], seconds: float) -> float:
-        inputs = [(job.k, job.point) for job in jobs if isinstance(job, Mul) and job.point]
         with _Scratch() as scratch:
-            return _calls_per_second([self._call(scratch, *each) for each in inputs], seconds)
+            calls = [
+                self._call(scratch, job.k, job.point) if job.point else self._keygen_call(job.k)
+                for job in jobs
+                if isinstance(job, Mul)
+            ]
+            return _calls_per_second(calls, seconds)
+
+    def _keygen_call(self, k: int) -> Callable[[], int]:
+        """OpenSSL computes the public key when it is given the private one."""
+        crypto, private = _crypto(), k.to_bytes(len(self._secret), "little")
+
+        def call() -> int:
+            new = crypto.EVP_PKEY_new_raw_private_key_ex
+            key = new(None, *self._algorithm, private, len(private))
+            crypto.EVP_PKEY_free(key)
+            return bool(key)
+
+        return call
 
     def _call(self, scratch: _Scratch, k: int, point: Point) -> Callable[[], int]:
         crypto, size = _crypto(), len(self._secret)

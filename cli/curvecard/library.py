@@ -5,7 +5,7 @@ import time
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from ctypes import byref, c_int, c_void_p, create_string_buffer, get_errno
+from ctypes import byref, c_int, c_void_p, create_string_buffer, get_errno, string_at
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -21,6 +21,7 @@ Point = tuple[int, int]
 CardInfo = dict[str, int]
 
 _CARD_INFO = ABI.structs["card_info"]
+_JOB_HEADER = ABI.structs["job_header"]
 _PATH_NAMES = {path.value: name for name, path in ABI.enums["path"].values.items()}
 _OPERANDS = [*ABI.field_operands, *ABI.operands]  # As `enum cc_operand` numbers them.
 _MOST_OUTPUT_BYTES = 255 * ABI["beat_bytes"]
@@ -293,6 +294,16 @@ class Card:
         _require(lib().curvecard_identify(self._handle, info, len(info)), self.path)
         return _CARD_INFO.unpack(info.raw)
 
+    def header(self, job: Job) -> dict[str, int]:
+        """Of the record that the job would be sent as."""
+        handle = c_void_p()
+        try:
+            _require(job.make(handle, self._handle), self.path)
+            header = lib().curvecard_job_header(handle)
+            return _JOB_HEADER.unpack(string_at(header, _JOB_HEADER.size))
+        finally:
+            lib().curvecard_job_free(handle)
+
     def run(self, job: Job) -> Result:
         return self.run_all([job])[0]
 
@@ -300,7 +311,9 @@ class Card:
         """Queues the jobs all at once. Raises an error unless each gets a verdict."""
         return self.run_timed(jobs)[0]
 
-    def run_timed(self, jobs: Iterable[Job]) -> tuple[list[Result], float]:
+    def run_timed(
+        self, jobs: Iterable[Job], after_each: Callable[[], None] | None = None
+    ) -> tuple[list[Result], float]:
         """`run_all`, and the seconds from the first record out to the last one in."""
         jobs = list(jobs)
         handles: list[c_void_p] = []
@@ -313,6 +326,10 @@ class Card:
             batch = (c_void_p * len(made))(*made)
             start = time.perf_counter()
             _require(lib().curvecard_submit(self._handle, batch, len(batch)), self.path)
+            if after_each:
+                for handle in made:
+                    _require(lib().curvecard_collect(self._handle, byref(handle), 1), self.path)
+                    after_each()
             _require(lib().curvecard_collect(self._handle, batch, len(batch)), self.path)
             seconds = time.perf_counter() - start
             results = [

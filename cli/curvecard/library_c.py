@@ -109,6 +109,7 @@ _PROTOTYPES: Prototypes = {
         c_int,
         [_new, _handle, c_uint8, c_uint16, c_uint8, POINTER(Number), c_size_t],
     ),
+    "curvecard_job_header": (c_void_p, [_handle]),
     "curvecard_job_free": (None, [_handle]),
     "curvecard_submit": (c_int, [_handle, POINTER(_handle), c_size_t]),
     "curvecard_collect": (c_int, [_handle, POINTER(_handle), c_size_t]),

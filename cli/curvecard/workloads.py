@@ -36,7 +36,19 @@ class Workload:
             self.openssl = None
 
     def cases(self, op: str) -> Iterator[Case]:
-        return {"ecdh": self._ecdh, "sign": self._sign, "verify": self._verify}[op]()
+        kinds = {
+            "keygen": self._keygen,
+            "ecdh": self._ecdh,
+            "sign": self._sign,
+            "verify": self._verify,
+        }
+        return kinds[op]()
+
+    def _keygen(self) -> Iterator[Case]:
+        while True:
+            job = Mul(self._curve, random.getrandbits(self._curve.scalar_bits))
+            product = self._multiply(job.k, self._curve.sample_point())
+            yield Case(job, outputs=product) if product else Case(job, "infinity")
 
     def _ecdh(self) -> Iterator[Case]:
         """Each point is the result before it."""

@@ -248,6 +248,8 @@ int curvecard_job_new(curvecard_job **job, curvecard *card,
 int curvecard_job_raw(curvecard_job **job, curvecard *card, uint8_t program, uint16_t field,
                       uint8_t operand_beats, const struct curvecard_number operands[],
                       size_t operand_count);
+/* The start of the job's record: its program and its size. It lives as long as the job. */
+const struct cc_job_header *curvecard_job_header(const curvecard_job *job);
 /* Wipes the job. If it is still on the card, its result will be dropped. */
 void curvecard_job_free(curvecard_job *job);
 

@@ -46,6 +46,11 @@ int curvecard_job_raw(curvecard_job **job, curvecard *card, uint8_t program, uin
     return status;
 }
 
+const struct cc_job_header *curvecard_job_header(const curvecard_job *job)
+{
+    return &job->header;
+}
+
 void job_wipe_operands(curvecard_job *job)
 {
     explicit_bzero(job->operands, operand_bytes(&job->header));
