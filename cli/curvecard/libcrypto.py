@@ -149,13 +149,15 @@ def _to_int(number: int) -> int:
 
 
 def _calls_per_second(calls: Sequence[Callable[[], int]], seconds: float) -> float:
-    """Goes round the calls for this much of the thread's CPU time."""
-    count, start = 0, time.thread_time()
-    while (elapsed := time.thread_time() - start) < seconds:
+    """Goes round the calls for this much of the thread's CPU time. The fastest round counts, since
+    other work on the machine slows a core down."""
+    rounds: list[float] = []
+    while sum(rounds) < seconds:
+        start = time.thread_time()
         for call in calls:
             _require(call() == 1)
-        count += len(calls)
-    return count / elapsed
+        rounds.append(time.thread_time() - start)
+    return len(calls) / min(rounds)
 
 
 class Group:
