@@ -6,7 +6,8 @@
 # the doubled point again if it has not. With A, B = Xd + Zd, Xd - Zd and C, D = Xa + Za, Xa - Za:
 #     Xa' = (DA + CB)^2             Za' = x (DA - CB)^2
 #     Xd' = AA BB                   Zd' = E (AA + a24 E), where E = AA - BB
-# AA and BB are the squares of A and B, or of C and D.
+# AA and BB are the squares of A and B, or of C and D. The order of the instructions keeps a lone
+# job's stalls short.
 
 .macro montgomery_ladder(Xd, Zd, Xa, Za, a24)
     .reg A = R16
@@ -27,21 +28,21 @@
     MOV(one, Za)
     LOOP(t)
         BIT(scalar)
-        ADD(Xa, Za, C)
-        SUB(Xa, Za, D)
         ADD(Xd, Zd, A)
         SUB(Xd, Zd, B)
-        SQS(KX, C, A, AA)
+        SUB(Xa, Za, D)
+        ADD(Xa, Za, C)
         SQS(KX, D, B, BB)
-        MUL(D, A, DA)
+        SQS(KX, C, A, AA)
         MUL(C, B, CB)
+        MUL(D, A, DA)
         SUB(AA, BB, E)
         MUL(a24, E, t)
         SUB(DA, CB, Za)
+        MUL(AA, BB, Xd)
         ADD(DA, CB, Xa)
         SQR(Za, Za)
         SQR(Xa, Xa)
-        MUL(AA, BB, Xd)
         ADD(AA, t, t)
         MUL(E, t, Zd)
         MUL(x, Za, Za)

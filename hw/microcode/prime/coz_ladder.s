@@ -11,6 +11,8 @@
 #     Xs' = H L             Xt' = Xb G J + Xa G H           M' = J + Xb G - H
 #     Ys' = (Xt' - Xs' - J^2) H             Yt' = Ys' + M' (Xt' - Xs')
 # It fails, with Z = 0 for good, if S or T is ever infinity. multiply.s keeps clear of that.
+#
+# The order of the instructions keeps a lone job's stalls short. A step leaves Yt as Ys + rise.
 
 .reg Xs = R11
 .reg Ys = R12
@@ -54,25 +56,25 @@
     LOOP(t)
         BIT(scalar)
         SEL(KX, Xs, Xt, Xb)
-        SEL(KX, Xt, Xs, Xa)
         MUL(Xb, G, Xb)
         ADD(Ys, rise, Yt)
         MUL(Ys, Yt, L)
         SQS(KX, Ys, Yt, H)
+        SEL(KX, Xt, Xs, Xa)
         MUL(Xa, G, Xa)
         SUB(Xb, L, J)
         MUL(Xb, J, t)
         MUL(Xa, H, Xt)
+        ADD(J, Xb, M)
         MUL(H, L, Xs)
         SQR(J, u)
-        ADD(Xt, t, Xt)
-        ADD(J, Xb, M)
-        SUB(Xt, Xs, run)
         SUB(M, H, M)
+        ADD(Xt, t, Xt)
+        SUB(Xt, Xs, run)
+        SQR(run, G)
         SUB(run, u, u)
         MUL(M, run, rise)
         MUL(u, H, Ys)
-        SQR(run, G)
     ENDLOOP
     ADD(Ys, rise, Yt)
 .endmacro
