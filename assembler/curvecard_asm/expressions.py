@@ -7,6 +7,7 @@ from itertools import chain
 
 from curvecard_asm import limits
 from curvecard_asm.diagnostics import Location, StatementError
+from curvecard_asm.literals import parse_number
 from curvecard_asm.scope import AlreadyReportedError, Operand, Space
 
 _UNARY: dict[str, Callable[[int], int]] = {"-": operator.neg, "~": operator.invert}
@@ -22,8 +23,6 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
     "/": operator.floordiv,
     "%": operator.mod,
 }
-# 0b12 is more likely a slip in a binary number than hexadecimal.
-_NUMBER = re.compile(r"(?P<decimal>[0-9]+)|(?P<binary>0b[01]+)|(?!0b[0-9]+$)(0x)?[0-9a-f]+")
 _TOO_WIDE = f"a number has at most {limits.NUMBER_BITS:,} bits"
 
 
@@ -84,13 +83,13 @@ constant = Evaluator()
 
 
 def _number(text: str, at: Location) -> int:
-    digits = text.lower().replace("_", "")
-    if not (match := _NUMBER.fullmatch(digits)):
-        raise StatementError(at, f"malformed number '{text}'", _hex_hint(text))
     try:
-        return int(digits, 10 if match["decimal"] else 2 if match["binary"] else 16)
+        value = parse_number(text)
     except ValueError:
         raise StatementError(at, _TOO_WIDE) from None
+    if value is None:
+        raise StatementError(at, f"malformed number '{text}'", _hex_hint(text))
+    return value
 
 
 def _hex_hint(text: str) -> str:

@@ -1,6 +1,5 @@
 """A user's program and its inputs from the command line, made into a job."""
 
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -10,8 +9,8 @@ from curvecard.library import CurvecardError, Raw
 from curvecard_abi import ABI, Config
 from curvecard_asm import Assembly, Program
 from curvecard_asm.diagnostics import plural
+from curvecard_asm.literals import parse_number
 
-_NUMBER = re.compile("0x[0-9a-f]+|0b[01]+|(?P<decimal>[0-9]+)")
 _MOST_CHARACTERS = 4096
 
 
@@ -25,15 +24,18 @@ def title(program: Program) -> str:
     return f"program {program.number}" + (f" ({program.name})" if program.name else "")
 
 
-def find_program(assembly: Assembly, wanted: str | None) -> Program:
-    """By name or number; or else the one with the lowest number."""
+def find_programs(assembly: Assembly, wanted: str | None, domain: Domain | None) -> list[Program]:
+    """The one of that name or number, or else all that suit the domain, lowest number first."""
     programs = [program for _, program in sorted(assembly.programs.items())]
     if not programs:
         raise CurvecardError("a source of .word lines declares no program")
-    for program in programs:
-        if wanted is None or wanted in (program.name or None, str(program.number)):
-            return program
-    raise CurvecardError(f"no program {wanted!r}: there is {', '.join(map(title, programs))}")
+    named = [p for p in programs if wanted is None or wanted in (p.name or None, str(p.number))]
+    if not named:
+        raise CurvecardError(f"no program {wanted!r}: there is {', '.join(map(title, programs))}")
+    suited = [program for program in named if not domain or domain.suits(program)]
+    if domain and not suited:
+        raise CurvecardError(f"{domain.label} does not suit {', '.join(map(title, named))}")
+    return suited
 
 
 def parse_arguments(
@@ -62,10 +64,8 @@ def _number(what: str, text: str, config: Config) -> int:
     """As in microcode. Messages never quote the value, which may be a secret."""
     if len(text) > _MOST_CHARACTERS:
         raise CurvecardError(f"{what} is longer than {_MOST_CHARACTERS} characters")
-    match = _NUMBER.fullmatch(text.strip().lower().replace("_", ""))
-    if not match:
+    if (value := parse_number(text.strip())) is None:
         raise CurvecardError(f"{what} is not a number: write decimal, or hex after 0x")
-    value = int(match[0], 10 if match["decimal"] else 0)
     if value.bit_length() > config.width:
         raise CurvecardError(
             f"{what} has {value.bit_length()} bits, and a register has {config.width}"
@@ -100,7 +100,10 @@ def as_arguments(names: Iterable[str]) -> str:
 
 def make_job(program: Program, given: Mapping[str, int], domain: Domain) -> Raw:
     """Its operands have the fewest beats that hold them all. A missing input is zero."""
-    beats = max([domain.least_beats, *(-(-v.bit_length() // BEAT_BITS) for v in given.values())])
+    # The mask fills an operand of any size.
+    supplied = (domain.operand(name) or 0 for name in {*program.inputs} - {*given, "excess_mask"})
+    bits = max((value.bit_length() for value in (*given.values(), *supplied)), default=0)
+    beats = max(domain.least_beats, -(-bits // BEAT_BITS))
     constants = [domain.operand(name, beats) or 0 for name in ABI.field_operands]
     inputs = [given.get(name, domain.operand(name, beats) or 0) for name in program.inputs]
     return Raw(program.number, domain.field_word, beats, constants + inputs)
