@@ -23,7 +23,7 @@ int main(void)
     require(curvecard_curve_from_name(&curve, NULL, "sect163r2"));
     require(curvecard_open(&card, NULL));
     require(curvecard_identify(card, &info, sizeof info));
-    require(curvecard_curve_path(curve, &info, false, &path));
+    require(curvecard_curve_path(curve, CURVECARD_MUL, &info, false, &path));
     const uint16_t field = path << CC_FIELD_DEGREE_BITS | curvecard_curve_field_bits(curve);
 
     /* The three field constants, then the inputs sqrt_b, x and n. */

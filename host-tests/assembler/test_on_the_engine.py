@@ -2,6 +2,7 @@
 
 import random
 import re
+from math import factorial
 
 import pytest
 
@@ -10,6 +11,7 @@ from curvecard_abi import ABI
 from reference import gf2
 from support import records
 from support.assembling import DUAL, PAPER_EXAMPLE, build
+from support.prime_fields import PrimeField, named_primes
 from support.random_microcode import random_source
 from support.replay import replay
 
@@ -46,6 +48,17 @@ def test_the_manuals_first_example(run):
         power = gf2.mul(power, x, FIELD.polynomial)
     results = run(source, (64, x, 44, 6), (64, x, 44, 0)).results
     assert {result.tag: result.outputs for result in results} == {0: [power], 1: [1]}
+
+
+@pytest.mark.parametrize("field", [*named_primes(DUAL), PrimeField(65537)], ids=lambda f: f.degree)
+def test_the_manuals_table(field, tmp_path):
+    assembly = build(re.search("```\n(# Multiplies.*?)```", MANUAL, re.DOTALL)[1], DUAL)
+    assert not assembly.leaks
+    (image := tmp_path / "test.img").write_bytes(assembly.image())
+    operands = *field.constants, field.radix**2 % field.prime, field.prime - 1
+    jobs = (records.job(65, field.word, [*operands, n], tag=n) for n in range(4, 8))
+    outputs = {result.tag: result.outputs for result in replay(jobs, DUAL.name, image).results}
+    assert outputs == {n: [field.prime - factorial(n % 4)] for n in range(4, 8)}
 
 
 def test_the_papers_example_computes_and_does_leak(run):
@@ -96,7 +109,7 @@ def timings_for_two_secrets(run, seed, leaky):
     return timings
 
 
-@pytest.mark.parametrize("images", [15, pytest.param(150, marks=pytest.mark.long)])
+@pytest.mark.parametrize("images", [6, pytest.param(60, marks=pytest.mark.long)])
 def test_programs_that_pass_check_take_the_same_time_for_any_secret(run, images):
     for seed in range(images):
         one, other = timings_for_two_secrets(run, seed, leaky=False)

@@ -10,7 +10,7 @@ from support.replay import replay
 
 @pytest.fixture(scope="session")
 def examples():
-    return assemble(paths.ROOT / "examples/main.s", BINARY)
+    return assemble(paths.ROOT / "examples/binary/main.s", BINARY)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""examples/main.s as a whole."""
+"""The examples together with the shipped microcode, in every config."""
 
 import random
 
@@ -8,21 +8,27 @@ from curvecard import paths
 from curvecard_asm import assemble
 from engine.jobs import Target, outcome
 from reference.named_curves import named_curve
-from support.configs import CONFIGS
+from support.configs import CONFIGS, PRIME_CONFIGS
+from support.operands import named_job, record_of
+from support.replay import replay
 
 
 @pytest.mark.parametrize("config", paths.config_names())
-def test_it_is_constant_time_with_nothing_declassified(config):
-    assembly = assemble(paths.ROOT / "examples/main.s", CONFIGS[config])
+def test_the_image_is_constant_time_and_runs_both_kinds_of_program(config, tmp_path):
+    source = paths.ROOT / "examples" / ("main.s" if config in PRIME_CONFIGS else "binary/main.s")
+    assembly = assemble(source, CONFIGS[config], paths.MICROCODE_INCLUDES)
     assert assembly.leaks + assembly.declassifications + assembly.warnings == ()
-    public = {
-        p.inputs[address] for p in assembly.programs.values() for address in p.public_addresses
-    }
+    examples = (program for program in assembly.programs.values() if program.number >= 64)
+    public = {p.inputs[address] for p in examples for address in p.public_addresses}
     assert public == {"scalar_bits", "order", "degree"}
 
-
-def test_it_holds_the_standard_programs_too(run_example):
+    (image := tmp_path / "examples.img").write_bytes(assembly.image())
     curve = named_curve("sect163r2")
     (x, y), k = curve.generator, random.Random(1).randrange(curve.order)
-    [result] = run_example("binary_mul", Target(curve, "named"), [{"x": x, "y": y, "k": k}])
-    assert outcome(result) == curve.multiply(k, curve.generator)
+
+    def run(name, **inputs):
+        job = named_job(assembly, name, Target(curve, "named"), x=x, **inputs)
+        return outcome(*replay([record_of(job, 0)], config, image).results)
+
+    assert run("binary_mul", y=y, k=k) == curve.multiply(k, curve.generator)
+    assert {run("decompress", y_bit=bit) for bit in (0, 1)} == {(y,), (x ^ y,)}

@@ -59,7 +59,7 @@ def _difference(result, outcome):
 def random_batch(config, seed, runaway=False):
     """Spreads programs over code memory. The first is a runaway, if one is wanted."""
     rng = random.Random(f"{config.name} {seed}")
-    pool = fields_by_path(config.name, seed // 500)
+    pool = fields_by_path(config.name, seed // 100)
     deck = [field for turn in zip_longest(*pool.values()) for field in turn if field]
     words, jobs = [0] * ENTRIES + dump_routine(rng, config), []
     for number in range(ENTRIES):

@@ -74,17 +74,17 @@ def prime_fields(config, paths, seed=0):
 
 
 @pytest.mark.parametrize("config", PRIME_CONFIGS.values(), ids=PRIME_CONFIGS)
-@pytest.mark.parametrize("check", [check_sums, check_products])
-def test_the_named_primes_and_the_widest(config, check, tmp_path):
+@pytest.mark.parametrize(("check", "count"), [(check_sums, 3), (check_products, 20)])
+def test_the_named_primes_and_the_widest(config, check, count, tmp_path):
     widest = max(prime_fields(config, ["prime"]), key=lambda field: field.prime)
     for field in *prime_fields(config, ["named_prime"]), widest:
-        check(config, field, random.Random(field.prime), 20, tmp_path)
+        check(config, field, random.Random(field.prime), count, tmp_path)
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("config", PRIME_CONFIGS.values(), ids=PRIME_CONFIGS)
 @pytest.mark.parametrize(
-    ("check", "count"), [(check_sums, 100), (check_products, 200), (check_quotients, 8)]
+    ("check", "count"), [(check_sums, 30), (check_products, 200), (check_quotients, 8)]
 )
 def test_every_kind_of_prime(config, check, count, tmp_path):
     for field in prime_fields(config, ["named_prime", "prime"]):

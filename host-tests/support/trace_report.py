@@ -20,6 +20,20 @@ class Report:
         self.cycles = int(cycles)
 
 
+def assert_adds_up(report):
+    for *rows, total in report.instructions, report.lines, report.causes:
+        assert sum(row["cycles"] for row in rows) == total["cycles"] == report.cycles
+    *stalls, total = report.stalls
+    stalled = sum(row["cycles"] for row in stalls)
+    assert stalled == total["cycles"] == report.instructions[-1]["stalled"]
+    causes = {row["cause"]: row["cycles"] for row in report.causes}
+    assert causes["issuing"] == 2 * report.instructions[-1]["count"]
+
+
+def written(row):
+    return int(re.search(r"= (0x\w+)", row["result"])[1], 16)
+
+
 def _values(kind, text):
     return {name: int(value, 16) for name, value in re.findall(rf"{kind} (\w+) = (\w+)", text)}
 

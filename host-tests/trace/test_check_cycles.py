@@ -7,6 +7,7 @@ import pytest
 
 from curvecard import paths
 from reference.named_curves import named_curve
+from support.assembling import program
 
 SHIPPED = paths.MICROCODE / "binary/programs.s"
 TWO_PROGRAMS = (
@@ -20,7 +21,7 @@ def cycles(done):
 
 
 @pytest.mark.parametrize(
-    ("name", "program", "options"),
+    ("name", "standard", "options"),
     [
         ("sect163r2", "binary_mul", []),
         ("sect163r2", "binary_mul", ["--generic", "--config", "paper"]),
@@ -28,11 +29,11 @@ def cycles(done):
         ("sect233k1", "binary_mul_order", []),
     ],
 )
-def test_they_are_those_of_mul(curvecard, name, program, options):
+def test_they_are_those_of_mul(curvecard, name, standard, options):
     x, y = named_curve(name).generator
     answer = curvecard("mul", "--curve", name, *options, stdin=f"abcdef {x:x} {y:x}").stdout
     checked = cycles(curvecard("check", SHIPPED, "--curve", name, *options))
-    assert checked[program] == json.loads(answer)["cycles"]
+    assert checked[standard] == json.loads(answer)["cycles"]
 
 
 def test_it_asks_for_public_inputs_only(curvecard):
@@ -52,9 +53,30 @@ def test_they_follow_a_public_input_as_in_trace(curvecard, trace):
     [
         ("n=1", 2, "need --curve or --field"),
         ("--curve B-163 1 2", 1, "need --program"),
-        ("--curve B-163 --program spin 0 65535", 1, "runaway"),
+        ("--curve B-163 --config binary --program spin 0 65535", 1, "runaway"),
     ],
 )
 def test_it_says_why_it_has_no_figure(curvecard, arguments, status, message):
     done = curvecard("check", "p.s", *arguments.split(), source=TWO_PROGRAMS, status=status)
     assert (message in done.stderr, cycles(done)) == (True, {})
+
+
+@pytest.mark.parametrize("verdict", ["", "FAIL(EQ, not_on_curve) / "])
+@pytest.mark.parametrize(
+    ("stop", "message"),
+    [
+        ("LDI(0x2100, R0) / ST(R0, t) / LD(t, RC)", "wider than the card"),
+        ("ST(R0, t) / LD(t, RC)", "no such field"),
+        ("again: DIV(R0, R0, R1) / JMP(again)", "runaway"),
+    ],
+)
+def test_a_program_that_stops_early_has_no_figure(curvecard, verdict, stop, message):
+    source = program(f".data t / LDI(0, R0) / ADD(R0, R0, R0) / {verdict}{stop}")
+    done = curvecard("check", "p.s", "--field", "9,1,0", source=source, status=1)
+    assert (message in done.stderr, "cycles" in done.stdout) == (True, False)
+
+
+def test_a_program_that_gives_a_verdict_has_one(curvecard, trace):
+    source = ".program 0 own / LDI(0, R0) / SL(R0, R0) / FAIL(EQ, watchdog) / END / .endprogram"
+    done = curvecard("check", "p.s", "--curve", "B-163", source=source)
+    assert cycles(done) == {"own": trace(source, status=1).cycles}

@@ -8,22 +8,13 @@ import pytest
 from curvecard import paths
 from reference.named_curves import named_curve
 from support.assembling import PAPER_EXAMPLE
+from support.trace_report import assert_adds_up
 
 SHIPPED = paths.MICROCODE / "binary/programs.s"
 DENSE = paths.ROOT / "examples/curves/dense233.toml"
 
 
-def assert_adds_up(report):
-    for *rows, total in report.instructions, report.lines, report.causes:
-        assert sum(row["cycles"] for row in rows) == total["cycles"] == report.cycles
-    *stalls, total = report.stalls
-    stalled = sum(row["cycles"] for row in stalls)
-    assert stalled == total["cycles"] == report.instructions[-1]["stalled"]
-    causes = {row["cause"]: row["cycles"] for row in report.causes}
-    assert causes["issuing"] == 2 * report.instructions[-1]["count"]
-
-
-@pytest.mark.parametrize("config", paths.config_names())
+@pytest.mark.parametrize("config", ["binary", "paper"])
 @pytest.mark.parametrize("options", [[], ["--generic"], ["--curve", DENSE]])
 def test_the_profile_adds_up_to_the_cycles_on_the_card(trace, curvecard, config, options):
     report = trace(SHIPPED, "k=5", "--config", config, *options)
@@ -97,7 +88,7 @@ def test_a_product_takes_the_result_bus_from_the_alu(trace):
 
 
 def test_a_runaway_ends_with_a_short_and_useful_report(trace):
-    report = trace(PAPER_EXAMPLE, 0, status=1)
+    report = trace(PAPER_EXAMPLE, 0, "--config", "binary", status=1)
     assert (report.status, report.lines[0]["instruction"]) == ("watchdog", "BMZ(loop)")
     assert "runaway" in report.stderr
     assert len(report.text.splitlines()) < 100

@@ -1,7 +1,6 @@
 """Traced values against the reference, and how inputs are given."""
 
 import random
-import re
 
 import pytest
 
@@ -10,6 +9,7 @@ from reference import gf2
 from reference.named_curves import named_curve
 from support.assembling import PAPER_EXAMPLE
 from support.fields import random_field
+from support.trace_report import written
 
 SHIPPED = paths.MICROCODE / "binary/programs.s"
 B163 = named_curve("sect163r2")
@@ -17,10 +17,6 @@ B163 = named_curve("sect163r2")
 
 def taking(*inputs):
     return f".program 64 mine / .input {', '.join(inputs)} / END / .endprogram"
-
-
-def written(row):
-    return int(re.search(r"= (0x\w+)", row["result"])[1], 16)
 
 
 def test_the_papers_example_needs_only_its_input(trace):
@@ -41,7 +37,7 @@ def test_the_papers_example_needs_only_its_input(trace):
     assert (report.status, report.outputs) == ("ok", {"out0": square})
 
 
-@pytest.mark.parametrize("config", paths.config_names())
+@pytest.mark.parametrize("config", ["binary", "dual", "paper"])
 @pytest.mark.parametrize("path", ["named", "sparse", "dense"])
 def test_each_instruction_gets_its_own_result_though_they_come_out_of_order(trace, config, path):
     rng = random.Random(config + path)
@@ -116,6 +112,7 @@ def test_the_curve_supplies_its_operands(trace, name):
         ("7 8", (7, B163.a, 8)),
         ("7 0x8 0b1_001", (7, 8, 9)),
         ("v=010 0XfF", (255, B163.a, 10)),
+        ("1F 0ff", (31, B163.a, 255)),
         ("a=5 7 8", (7, 5, 8)),
         ("--field 9,1,0 7 8 9", (7, 8, 9)),
     ],
@@ -139,6 +136,7 @@ def test_a_wide_input_widens_the_operands(trace):
         ("cuont=1", 1, "did you mean 'count'?"),
         ("k=1 k=2", 1, "given twice"),
         ("k=ff", 1, "hex after 0x"),
+        ("k=0b12", 1, "not a number"),
         ("k=", 1, "not a number"),
         (f"k={1 << 256}", 1, "has 257 bits"),
         (f"k={'9' * 5000}", 1, "longer than 4096"),

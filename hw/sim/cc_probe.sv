@@ -32,9 +32,9 @@ module cc_probe
     input word_t       result_i,
     input bit_report_t bit_report_i,
     input report_t     report_i,
-    input logic        result_claimed_i,
+    input units_t      ready_i,
     input logic        multiplier_working_i,
-    input logic        divider_ready_i
+    input logic        lane_working_i
 );
   import "DPI-C" function void cc_probe_job_opened();
 
@@ -45,6 +45,7 @@ module cc_probe
     INTERLOCK,
     MULTIPLIER,
     DIVIDER,
+    LANE,
     RESULT_BUS,
     ISSUE_SLOT,
     FETCH,
@@ -55,24 +56,30 @@ module cc_probe
   int cycle_q;  // the header's is 0
   state_e state, state_q;
   resources_t blockers, blockers_q;
-  logic [3:0] units, units_q;
-  logic started, writes;
+  logic [4:0] units, units_q;
+  logic started, writes, multiplies;
 
   assign started = opened_i || cycle_q != 0;
   assign units = {
-    write_i.valid, !divider_ready_i, operands_ready_i.action.alu != ALU_NONE, multiplier_working_i
+    write_i.valid,
+    !ready_i.divider,
+    lane_working_i,
+    operands_ready_i.action.alu != ALU_NONE,
+    multiplier_working_i
   };
   assign writes = offering_i &&
-      head_i.decoded.action.sink inside {TO_SLOT, TO_FIELD, TO_MULTIPLIER, TO_DIVIDER};
+      !(head_i.decoded.action.sink inside {TO_LOOP_COUNT, TO_KEY_BIT});
+  assign multiplies = request_i.multiplier != '0 || request_i.prime_multiplier;
 
   always_comb begin
     blockers = '0;
     if (done_i || state_q == DONE) state = DONE;
     else if (!running_i) state = LOAD;
     else if (offering_i && !issue_i) begin
-      if (request_i.multiplier != '0) state = MULTIPLIER;
-      else if (request_i.divider && !divider_ready_i) state = DIVIDER;
-      else state = result_claimed_i ? RESULT_BUS : ISSUE_SLOT;
+      if (multiplies) state = MULTIPLIER;
+      else if (request_i.divider && !ready_i.divider) state = DIVIDER;
+      else if (request_i.lane) state = ready_i.lane ? ISSUE_SLOT : LANE;
+      else state = ready_i.alu ? ISSUE_SLOT : RESULT_BUS;
     end else if (commit_i || offering_i) state = ISSUE;
     else if (!enable_i && !flush_i) state = HELD;
     else if (flush_i || !head_valid_i) state = FETCH;
@@ -83,9 +90,8 @@ module cc_probe
   end
 
   function automatic string unit();
-    if (request_i.multiplier != '0) return "multiplier";
-    if (request_i.divider) return "divider";
-    return request_i.alu ? "alu" : "control";
+    if (multiplies) return "multiplier";
+    return request_i.divider ? "divider" : "other";
   endfunction
 
   always_ff @(posedge clk_i) begin
@@ -133,7 +139,7 @@ bind cc_engine cc_probe u_probe (
     .result_i(u_datapath.result_q),
     .bit_report_i(u_datapath.bit_report_o),
     .report_i(u_datapath.report_o),
-    .result_claimed_i(!ready.alu),
+    .ready_i(ready),
     .multiplier_working_i(u_datapath.multiplier_working_o),
-    .divider_ready_i(ready.divider)
+    .lane_working_i(u_datapath.lane_retire.valid)
 );

@@ -4,9 +4,13 @@ CARDS := $(BUILD)/card
 TRACERS := $(BUILD)/trace
 SIM := $(BUILD)/sim
 
-PRODUCTS += $(CARD_CONFIGS:%=$(CARDS)/%/curvecard-virtual) \
-	$(CARD_CONFIGS:%=$(TRACERS)/%/curvecard-trace)
+# This one is slow to build, so `curvecard trace` does that at first use. Then it is kept current.
+WIDE_TRACER := $(TRACERS)/wide/curvecard-trace
+
+PRODUCTS += $(CARD_CONFIGS:%=$(CARDS)/%/curvecard-virtual) $(wildcard $(WIDE_TRACER)) \
+	$(filter-out $(WIDE_TRACER),$(CARD_CONFIGS:%=$(TRACERS)/%/curvecard-trace))
 TEST_PRODUCTS += $(foreach name,virtual replay,$(SIM_CONFIGS:%=$(CARDS)/%/curvecard-$(name)))
+LONG_TEST_PRODUCTS += $(WIDE_TRACER)
 
 VERILATOR ?= verilator
 VERILATOR_INCLUDE = $(shell $(VERILATOR) --getenv VERILATOR_ROOT)/include

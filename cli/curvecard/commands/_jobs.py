@@ -9,8 +9,6 @@ from curvecard.cards import generic_option
 from curvecard.domain import Domain, curve_domain, field_domain
 from curvecard_abi import Config
 
-DEFAULT_CURVE = "sect163r2"
-
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _PARAMETERS = (
@@ -20,7 +18,7 @@ _PARAMETERS = (
         "--curve", metavar="NAME|FILE", help="A curve: it gives the field, and inputs such as a."
     ),
     click.option(
-        "--field", metavar="FIELD", help="A field alone: sect163, 113,9,0 or a polynomial in hex."
+        "--field", metavar="FIELD", help="A field alone: p256, p=PRIME, sect163 or 113,9,0."
     ),
     generic_option,
 )
@@ -32,9 +30,11 @@ def job_parameters(command: Command) -> Command:
     return command
 
 
-def find_domain(curve: str | None, field: str | None, config: Config, generic: bool) -> Domain:
+def find_domain(
+    curve: str | None, field: str | None, config: Config, generic: bool
+) -> Domain | None:
     if curve is not None and field is not None:
         raise click.UsageError("give --curve or --field, not both")
     if field is not None:
         return field_domain(field, config, generic)
-    return curve_domain(DEFAULT_CURVE if curve is None else curve, config, generic)
+    return None if curve is None else curve_domain(curve, config, generic)

@@ -13,11 +13,8 @@ from curvecard.commands._microcode import ANY_PATH, assemble_or_fail, config_opt
 from curvecard.configs import find_config
 from curvecard.domain import Domain
 from curvecard.library import Card
-from curvecard_abi import ABI
-from curvecard_asm import Assembly, Program
-
-# These end a program early. Any other status leaves its cycles as they are.
-_TRAPS = [ABI.enums["status"][name] for name in ("watchdog", "illegal_instruction", "bad_field")]
+from curvecard_asm import Assembly, Program, decode, encode
+from curvecard_asm.image import write_image
 
 
 @click.command()
@@ -38,8 +35,9 @@ def command(
     Fails, and shows the chain, if a secret can reach a branch, a loop count or a field register.
     Given a curve or a field, and any other public inputs, it also measures each program's cycles.
     """
-    measures = curve is not None or field is not None
-    if (inputs or generic) and not measures:
+    engine = find_config(config)
+    domain = find_domain(curve, field, engine, generic)
+    if (inputs or generic) and not domain:
         raise click.UsageError("check takes one file; inputs and --generic need --curve or --field")
     assembly = assemble_or_fail(file, config)
     if assembly.leaks:
@@ -47,16 +45,12 @@ def command(
         raise click.ClickException(f"{file} is not proved to run in constant time")
     for location in dict.fromkeys(map(str, assembly.declassifications)):
         click.echo(f"{location}: note: this .declassify is taken on trust", err=True)
-    programs = [each for _, each in sorted(assembly.programs.items())]
-    if program is not None:
-        programs = [job_inputs.find_program(assembly, program)]
+    programs = job_inputs.find_programs(assembly, program, domain)
 
-    if not measures:
+    if not domain:
         for each in programs:
             click.echo(f"{job_inputs.title(each)}: constant time")
         return
-    engine = find_config(config)
-    domain = find_domain(curve, field, engine, generic)
     arguments = job_inputs.parse_arguments(inputs, programs, engine)
     if arguments.positional and len(programs) > 1:
         raise click.ClickException("values without a name need --program")
@@ -69,7 +63,7 @@ def _measure_all(
 ) -> None:
     problems = []
     with tempfile.NamedTemporaryFile() as image:
-        Path(image.name).write_bytes(assembly.image())
+        Path(image.name).write_bytes(_without_verdicts(assembly))
         with open_card(config, microcode=Path(image.name)) as card:
             for program, values in given:
                 verdict = f"{job_inputs.title(program)}: constant time"
@@ -86,12 +80,24 @@ def _measure_all(
         raise click.ClickException("\n".join(problems))
 
 
+def _without_verdicts(assembly: Assembly) -> bytes:
+    """An image that takes the same cycles, but whose `FAIL`s set no status.
+
+    Any status that is left has stopped a program early, and no earlier verdict can hide it.
+    """
+    words = list(assembly.words)
+    for address in assembly.source_map:
+        if (decoded := decode(words[address])) and decoded.instruction.name == "FAIL":
+            words[address] = encode("FAIL", cond=decoded.fields["cond"])
+    return write_image(words)
+
+
 def _measure(card: Card, program: Program, given: Mapping[str, int], domain: Domain) -> int:
     """Secret inputs cannot change the count, so any value will do for them."""
     public = {name for at, name in enumerate(program.inputs) if at in program.public_addresses}
     if needed := [n for n in job_inputs.missing_inputs(program, given, domain) if n in public]:
         raise ValueError(f"they may depend on public inputs: add {job_inputs.as_arguments(needed)}")
     result = card.run(job_inputs.make_job(program, given, domain))
-    if result.status in _TRAPS:
+    if result.status:
         raise ValueError(result.status.text)
     return result.cycles

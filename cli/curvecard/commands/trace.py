@@ -10,7 +10,7 @@ from curvecard import inputs as job_inputs
 from curvecard.commands._jobs import find_domain, job_parameters
 from curvecard.commands._microcode import ANY_PATH, assemble_or_fail, config_option
 from curvecard.configs import find_config
-from curvecard.domain import Domain
+from curvecard.domain import Domain, curve_domain, usual_curve
 from curvecard.files import write_product
 from curvecard.library import Raw, Result
 from curvecard.tracing import report, timeline
@@ -62,15 +62,16 @@ def command(
 ) -> None:
     """Run microcode on the RTL, and show its values and where its cycles go.
 
-    Values are decimal, or hex after 0x. Unless told otherwise, it runs the program with the lowest
-    number, on sect163r2.
+    Values are decimal, or hex after 0x. Unless told otherwise, it runs the first program that suits
+    the curve.
     """
     if svg and svg == vcd:
         raise click.UsageError("--svg and --vcd need two files")
     engine = find_config(config)
     domain = find_domain(curve, field, engine, generic)
     assembly = assemble_or_fail(file, config)
-    chosen = job_inputs.find_program(assembly, program)
+    chosen = job_inputs.find_programs(assembly, program, domain)[0]
+    domain = domain or curve_domain(usual_curve(chosen), engine, generic)
     arguments = job_inputs.parse_arguments(inputs, [chosen], engine)
     given = job_inputs.given_inputs(chosen, arguments, domain)
     if missing := job_inputs.missing_inputs(chosen, given, domain):
@@ -86,8 +87,7 @@ def command(
         raise click.ClickException(f"--cycles: the job's last cycle is {execution.cycles - 1}")
 
     title = printable(
-        f"{job_inputs.title(chosen)} in GF(2^{domain.curve.field_bits}), "
-        f"{domain.path} path, config {config}"
+        f"{job_inputs.title(chosen)} in {domain.field_name}, {domain.path} path, config {config}"
     )
     sources = [*assembly.files, *([Path(curve)] if curve and Path(curve).exists() else [])]
     if svg:

@@ -11,7 +11,7 @@ from curvecard.library import CurvecardError
 from curvecard.tracing.code import Word
 
 # In the order of the probe's masks, lowest bit first.
-UNITS = ("multiplier", "ALU", "divider", "result bus")
+_UNITS = ("multiplier", "ALU", "adder", "divider", "result bus")
 
 
 class Cause(Enum):
@@ -21,6 +21,7 @@ class Cause(Enum):
     FLAGS = "flags"
     MULTIPLIER = "busy multiplier"
     DIVIDER = "busy divider"
+    LANE = "busy adder"
     RESULT_BUS = "result bus"
     ISSUE_SLOT = "issue slot"
     REFETCH = "refetch"
@@ -65,12 +66,17 @@ class Execution:
     cycles: int
     load: Span
     steps: list[Step]
-    # Pairs of a cycle and the mask of the UNITS that work from then on.
+    # Pairs of a cycle and the mask of the units that work from then on.
     unit_changes: list[tuple[int, int]]
+
+    @property
+    def units(self) -> list[str]:
+        """Only the prime unit has an adder, so one that never works is left out."""
+        return [unit for unit in _UNITS if unit != "adder" or any(self.working(unit))]
 
     def working(self, unit: str) -> Iterator[tuple[int, int]]:
         """The starts and stops of the times in which a unit works."""
-        bit = 1 << UNITS.index(unit)
+        bit = 1 << _UNITS.index(unit)
         for (start, mask), (stop, _) in pairwise([*self.unit_changes, (self.cycles, 0)]):
             if mask & bit and start < self.cycles:
                 yield start, min(stop, self.cycles)
@@ -199,7 +205,9 @@ def _explain(state: _State, step: Step, is_last: bool) -> tuple[Cause, str]:
         case "HELD":
             return Cause.HELD, "its loop count" if name == "LOOP" else "its field register"
         case "RESULT_BUS":
-            return Cause.RESULT_BUS, "the result bus, taken by a product"
+            return Cause.RESULT_BUS, "the result bus, taken by a slower unit"
+        case "LANE":
+            return Cause.LANE, "the adder, taken by a product"
         case "ISSUE_SLOT":
             return Cause.ISSUE_SLOT, "the issue slot, taken by the divider"
     return state.cause or Cause[state.name], state.awaited

@@ -1,9 +1,12 @@
 """Runs a job on the tracing model: the RTL with hw/sim/cc_probe.sv bound into it."""
 
+import fcntl
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+
+import click
 
 from curvecard import paths
 from curvecard.library import CurvecardError, Raw, Result, Status
@@ -23,7 +26,7 @@ def run_job(config: str, image: bytes, job: Raw, waveform_cycles: range | None =
     with tempfile.TemporaryDirectory(prefix="curvecard-trace-") as folder:
         image_path, waveform_path = Path(folder, "image"), Path(folder, "waveform")
         image_path.write_bytes(image)
-        command = [str(paths.built(paths.TRACERS / config / "curvecard-trace")), str(image_path)]
+        command = [str(_model(config)), str(image_path)]
         if waveform_cycles:
             command += map(str, (waveform_path, waveform_cycles.start, waveform_cycles.stop))
         done = subprocess.run(command, input=_record(job), capture_output=True, check=False)
@@ -34,6 +37,20 @@ def run_job(config: str, image: bytes, job: Raw, waveform_cycles: range | None =
             raise CurvecardError(f"the tracing model failed: {cause}")
         waveform = waveform_path.read_bytes() if waveform_cycles else b""
     return Run(_result(bytes.fromhex(lines.pop())), lines, waveform)
+
+
+def _model(config: str) -> Path:
+    """In a checkout, builds it if `make` has left that until now."""
+    model = paths.TRACERS / config / "curvecard-trace"
+    if not model.exists() and not paths.INSTALLED:
+        with (paths.built(paths.TRACERS) / "lock").open("w") as lock:
+            click.echo(f"Building the tracing model of '{config}', once...", err=True)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            command = "make", "--silent", "--jobs=2", model.relative_to(paths.ROOT)
+            done = subprocess.run(command, cwd=paths.ROOT, capture_output=True, check=False)
+        if done.returncode:
+            raise CurvecardError(f"cannot build {model}:\n{done.stderr.decode(errors='replace')}")
+    return paths.built(model)
 
 
 def _record(job: Raw) -> bytes:

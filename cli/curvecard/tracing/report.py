@@ -7,7 +7,7 @@ import click
 from curvecard.table import echo_table
 from curvecard.tracing import profile
 from curvecard.tracing.code import Word
-from curvecard.tracing.execution import UNITS, Cause, Execution, Step
+from curvecard.tracing.execution import Cause, Execution, Step
 from curvecard_asm.diagnostics import plural
 from curvecard_asm.isa import ISA
 
@@ -58,7 +58,7 @@ def echo_profile(execution: Execution, everything: bool) -> None:
     rows = [*stalls[:most], *others, _total(stalls, ["all stalls", "", ""])]
     _echo_cycles(execution, ["line", "instruction", "waits for"], rows)
 
-    units = [(sum(b - a for a, b in execution.working(unit)), [unit]) for unit in UNITS]
+    units = [(sum(b - a for a, b in execution.working(unit)), [unit]) for unit in execution.units]
     _echo_cycles(execution, ["working unit"], units)
 
 

@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from curvecard.tracing.execution import UNITS, Cause, Execution, Span, Step
+from curvecard.tracing.execution import Cause, Execution, Span, Step
 
 # With more instructions in the range, rows are source lines.
 MOST_ROWS = 60
@@ -24,6 +24,7 @@ _COLOURS = {
     Cause.FLAGS: "#e69f00",
     Cause.MULTIPLIER: "#0072b2",
     Cause.DIVIDER: "#56b4e9",
+    Cause.LANE: "#005f5f",
     Cause.RESULT_BUS: "#6a3d9a",
     Cause.ISSUE_SLOT: "#b39ddb",
     Cause.REFETCH: "#cc79a7",
@@ -46,7 +47,10 @@ _Rows = list[tuple[str, list[_Bar]]]
 
 def draw(execution: Execution, cycles: range, title: str) -> bytes:
     steps = [s for s in execution.steps if _overlaps(s.spans[0].start, s.spans[-1].stop, cycles)]
-    units = [(unit, [_Bar(*run, _WORKING) for run in execution.working(unit)]) for unit in UNITS]
+    units = [
+        (unit, [_Bar(*run, _WORKING) for run in execution.working(unit)])
+        for unit in execution.units
+    ]
     picture = _Picture(cycles, f"{title}: cycles {cycles.start} to {cycles.stop - 1}")
     picture.add_section("Working units", units)
     picture.add_section("Causes", _cause_rows(execution, steps, cycles))
