@@ -9,7 +9,7 @@ from curvecard_asm.image import write_image
 from curvecard_asm.isa import ISA
 from support import records
 from support.configs import CONFIGS, PRIME_CONFIGS
-from support.fields import NAMED, random_field
+from support.fields import NAMED, named_fields, random_field
 from support.prime_fields import PrimeField, named_primes, random_prime
 from support.replay import replay
 
@@ -92,3 +92,12 @@ def test_the_prime_units_other_instructions(period, config):
 def test_prime_multiplier_and_divider(period, config, field):
     for name in "MUL", "SQR":
         assert period([encode(name)], field, config) == PASSES[field.path] * field.digits + 10
+    m, cycles_a_step = field.degree, -(-CONFIGS[config].width // 128)
+    steps = 2 * m + m // 4 + m // 16 + 8
+    assert period([encode("DIV")], field, config, repeats=1) == steps * cycles_a_step + 9
+
+
+@pytest.mark.parametrize("field", named_fields(CONFIGS["wide"])[::5], ids=lambda f: f.degree)
+def test_a_binary_field_does_not_pay_for_the_width(period, field):
+    assert period([encode("MUL")], field, "wide") == field.digits + 6
+    assert period([encode("DIV")], field, "wide", repeats=1) == 2 * field.degree + 8
