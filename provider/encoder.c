@@ -1,17 +1,15 @@
-/* The default provider's EC encoders, offered as ours.
+/* The default provider's encoders of our keys, offered as ours.
  *
  * Otherwise OpenSSL would export each key to them, and an export loses things: the point's form,
  * a key selected without its parameters, and any key on the SM2 curve. With no function to import
  * a key, ours are never tried on another provider's.
  */
-#include <string.h>
-
 #include <openssl/crypto.h>
 
 #include "key.h"
 #include "software.h"
 
-static struct mirror formats[16];
+static struct mirror formats[32];
 
 struct encoder {
     const struct mirror *format;
@@ -86,12 +84,12 @@ static const OSSL_DISPATCH functions[] = {
                  settable_params_##slot),                                                          \
         {0},                                                                                       \
     };
-SIXTEEN_SLOTS(DEFINE_SLOT)
+THIRTY_TWO_SLOTS(DEFINE_SLOT)
 
 static bool wants(const char *name, const char *properties)
 {
     (void)properties;
-    return strcmp(name, "EC") == 0;
+    return key_type_is_ours(name);
 }
 
-const struct offer encoder_offer = {wants, functions, {SIXTEEN_SLOTS(SLOT_TABLE)}, formats};
+const struct offer encoder_offer = {wants, functions, {THIRTY_TWO_SLOTS(SLOT_TABLE)}, formats};

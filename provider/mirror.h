@@ -22,10 +22,13 @@
 #define FOUR_SLOTS(X) X(0) X(1) X(2) X(3)
 #define SIXTEEN_SLOTS(X) \
     FOUR_SLOTS(X) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
+#define THIRTY_TWO_SLOTS(X) \
+    SIXTEEN_SLOTS(X) X(16) X(17) X(18) X(19) X(20) X(21) X(22) X(23) \
+    X(24) X(25) X(26) X(27) X(28) X(29) X(30) X(31)
 // clang-format on
 #define SLOT_TABLE(slot) functions_##slot,
 
-enum { MOST_SLOTS = 16, MOST_FUNCTIONS = 32 };
+enum { MOST_SLOTS = 32, MOST_FUNCTIONS = 32 };
 
 #define MIRROR_FUNCTION(operation, name, ID) OSSL_FUNC_##operation##_##name##_fn *name;
 #define MIRROR_OPERATION(OPERATION, operation)                                                     \

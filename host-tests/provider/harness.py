@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import contextmanager
 
 from curvecard import paths, provider_counters
+from reference.named_curves import named_curve
 from support.connection import Connection
 
 RUN = [sys.executable, "-m", "curvecard", "run"]
@@ -39,11 +40,15 @@ def environment(**variables):
 
 
 class Setup:
-    """A configuration that loads the provider, and the counters that it keeps."""
+    """A configuration that loads the provider, and the counters that it keeps.
+
+    The pool of keys is off unless it is asked for: its refills would be jobs that nobody uses.
+    """
 
     def __init__(self, directory, module=paths.PROVIDER, **settings):
         self.config, self._counters = directory / "openssl.cnf", directory / "counters"
         provider_counters.create(self._counters)
+        settings = {"pool_keys": 0} | settings
         settings |= {"module": paths.built(module), "counters": self._counters}
         lines = (f"{name} = {value}\n" for name, value in settings.items())
         self.config.write_text(CONFIG + "".join(lines))
@@ -60,14 +65,21 @@ def flatten(stats):
     counts = Counter()
     for curve, operations in stats["curves"].items():
         for operation, tally in operations.items():
-            for outcome, count in {"card": tally["card_ops"], **tally["software_reasons"]}.items():
+            outcomes = {"card": tally["card_ops"], "failed": tally["failed_ops"]}
+            outcomes |= tally["software_reasons"]
+            for outcome, count in outcomes.items():
                 counts[f"{curve} {operation} {outcome}"] = count
     return +counts
 
 
+def counted(curve, outcome, *operations, times=1):
+    return {f"{curve} {name} {outcome}": n * times for name, n in Counter(operations).items()}
+
+
 def exchanges(curve, outcome, count=1):
-    """The counts that one side's ECDHE leaves."""
-    return {f"{curve} {operation} {outcome}": count for operation in ("keygen", "check", "derive")}
+    """The counts that one side's ECDHE leaves. Only a curve with a cofactor has a check."""
+    check = [] if curve[0] == "X" or named_curve(curve).cofactor == 1 else ["check"]
+    return counted(curve, outcome, "keygen", *check, "derive", times=count)
 
 
 class Refused(Exception):
@@ -75,16 +87,20 @@ class Refused(Exception):
 
 
 class Client:
-    """client/client.h lists the commands. A sanitizer's report fails the test."""
+    """client/client.h lists the commands. A sanitizer's report fails the test.
 
-    def __init__(self, sanitizer, **variables):
+    `variant` is a folder of build/provider.
+    """
+
+    def __init__(self, variant, **variables):
         self._process = subprocess.Popen(
-            [paths.built(paths.PROVIDER.parent / sanitizer / "client")],
+            [paths.built(paths.PROVIDER.parent / variant / "client")],
             env=environment(**variables),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
         )
+        self.pid = self._process.pid
 
     def __enter__(self):
         return self
@@ -114,6 +130,22 @@ class Client:
     def derive(self, curve, private, point, *options, checked=True, room=0):
         mode = "checked" if checked else "unchecked"
         return self.ask("derive", curve, private, point, mode, room, *options)[0]
+
+    def sign(self, form, digest, curve, private, data, *options):
+        answer = self.ask("sign", form, digest or "-", curve, private, data.hex() or "-", *options)
+        return bytes.fromhex(answer[0])
+
+    def verify(self, form, digest, curve, point, data, signature):
+        """OpenSSL's result, and its first error after a space."""
+        words = form, digest or "-", curve, point, data.hex() or "-", signature.hex() or "-"
+        return self.ask("verify", *words)[0]
+
+    def refusal(self, *words):
+        try:
+            answer = self.ask(*words)
+        except Refused as refused:
+            return str(refused)
+        raise AssertionError(f"not refused: {answer}")
 
     def assert_agrees(self, curve, private, public, secret, peer):
         """Works the other side of an exchange with the key pair `peer`, and the same side too."""

@@ -1,7 +1,8 @@
 /* A program that uses OpenSSL's EVP interface and knows nothing of curvecard.
  *
  * It reads a command a line, and answers each with lines of its own and then "ok" or
- * "error REASON". Numbers and points are in hex. An option is NAME:VALUE, as in `-pkeyopt`.
+ * "error REASON". Numbers and points are in hex, and "-" is no bytes. An option is NAME:VALUE, as
+ * in `-pkeyopt`. A curve is X25519, X448, an EC group, or TYPE/GROUP.
  */
 #ifndef CLIENT_H
 #define CLIENT_H
@@ -16,16 +17,33 @@ typedef bool command_fn(char **words);
 command_fn command_keygen; /* CURVE OPTION...: prints PRIVATE PUBLIC */
 command_fn command_check;  /* CURVE POINT: the check that a peer's key gets */
 command_fn command_derive; /* CURVE PRIVATE POINT checked|unchecked ROOM OPTION...: prints SECRET */
-command_fn command_recheck; /* CURVE PRIVATE POINT POINT: checks one, derives with the other */
-command_fn command_encode;  /* CURVE PRIVATE POINT: prints every encoding of the key */
-command_fn command_use;     /* CURVE OPTION...: makes a key, and prints what it is good for */
-command_fn command_group;   /* NAME: prints it if libssl has such a group */
-command_fn command_fork;    /* CURVE POINT: exchanges in a parent, a child and a grandchild */
-command_fn command_threads; /* CURVE POINT COUNT: exchanges in threads */
-command_fn command_daemon;  /* CURVE POINT: exchanges in a child that reuses every descriptor */
-command_fn command_reload;  /* CURVE: uses a library context in a thread that outlives it */
+command_fn command_recheck;  /* CURVE PRIVATE POINT POINT: checks one, derives with the other */
+command_fn command_sign;     /* FORM DIGEST CURVE PRIVATE INPUT OPTION...: prints SIGNATURE */
+command_fn command_verify;   /* FORM DIGEST CURVE POINT INPUT SIGNATURE: prints OpenSSL's verdict */
+command_fn command_identify; /* DIGEST CURVE: prints the signature algorithm's identifier */
+command_fn command_decode;   /* DER PROPERTIES: checks a public key, and prints its provider */
+command_fn command_hpke;     /* KEM SEED: prints the public key, and seals and opens a message */
+command_fn command_encode;   /* CURVE PRIVATE POINT: prints every encoding of the key */
+command_fn command_use;      /* CURVE OPTION...: makes a key, and prints what it is good for */
+command_fn command_group;    /* NAME: prints it if libssl has such a group */
+command_fn command_fork;     /* CURVE POINT: exchanges in a parent, a child and a grandchild */
+command_fn command_threads;  /* CURVE POINT COUNT: exchanges in threads */
+command_fn command_daemon;   /* CURVE POINT: exchanges in a child that reuses every descriptor */
+command_fn command_reload;   /* CURVE: uses a library context in a thread that outlives it */
+command_fn command_async;    /* CURVE POINT JOBS THREADS [blocked]: exchanges in event loops */
+command_fn
+    command_abandon;     /* COUNT [CURVE PRIVATE POINT]: leaves jobs paused, in a derive or not */
+command_fn command_heap; /* Prints the bytes in use. */
+command_fn command_confine; /* [ROOT]: gives up locked memory, and root if it has it */
+command_fn command_become;  /* Goes on in a child, and prints its id. */
+
+struct bytes {
+    unsigned char at[512];
+    size_t size;
+};
 
 /* keys.c */
+struct bytes from_hex(const char *hex);
 bool set_options(EVP_PKEY_CTX *context, char **options);
 EVP_PKEY *generate(const char *curve, char **options);
 /* Either half may be NULL. */

@@ -2,16 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client.h"
+#include <openssl/provider.h>
+#include <openssl/x509.h>
 
-struct secret {
-    unsigned char bytes[256];
-    size_t size;
-};
+#include "client.h"
 
 /* It derives in a copy of the context, after the original has gone. */
 static bool derive(EVP_PKEY *key, EVP_PKEY *peer, bool checked, char **options,
-                   struct secret *secret)
+                   struct bytes *secret)
 {
     EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(NULL, key, NULL), *copy = NULL;
     bool ok = EVP_PKEY_derive_init(context) > 0 && set_options(context, options) &&
@@ -20,7 +18,7 @@ static bool derive(EVP_PKEY *key, EVP_PKEY *peer, bool checked, char **options,
 
     EVP_PKEY_CTX_free(context);
     ok = ok && (secret->size || EVP_PKEY_derive(copy, NULL, &secret->size) > 0) &&
-         EVP_PKEY_derive(copy, secret->bytes, &secret->size) > 0;
+         EVP_PKEY_derive(copy, secret->at, &secret->size) > 0;
     EVP_PKEY_CTX_free(copy);
     return ok;
 }
@@ -37,13 +35,13 @@ static bool check(EVP_PKEY *key)
 bool exchange(const char *curve, EVP_PKEY *peer)
 {
     EVP_PKEY *key = generate(curve, NULL);
-    struct secret secret = {0};
+    struct bytes secret = {0};
     bool ok = key && derive(key, peer, true, NULL, &secret);
 
     if (ok) {
         flockfile(stdout);
         print_pair(key, ' ');
-        print_hex(secret.bytes, secret.size, '\n');
+        print_hex(secret.at, secret.size, '\n');
         funlockfile(stdout);
     }
     EVP_PKEY_free(key);
@@ -70,16 +68,30 @@ bool command_check(char **words)
     return ok;
 }
 
+bool command_decode(char **words)
+{
+    const struct bytes der = from_hex(words[0]);
+    EVP_PKEY *key =
+        d2i_PUBKEY_ex(NULL, &(const unsigned char *){der.at}, (long)der.size, NULL, words[1]);
+    bool ok = key && check(key);
+
+    if (ok)
+        printf("%s %s\n", EVP_PKEY_get0_type_name(key),
+               OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(key)));
+    EVP_PKEY_free(key);
+    return ok;
+}
+
 /* A ROOM of zero asks OpenSSL for the size first. */
 bool command_derive(char **words)
 {
     EVP_PKEY *key = import(words[0], words[1], NULL), *peer = import(words[0], NULL, words[2]);
-    struct secret secret = {.size = strtoul(words[4], NULL, 10)};
+    struct bytes secret = {.size = strtoul(words[4], NULL, 10)};
     bool ok =
         key && peer && derive(key, peer, strcmp(words[3], "checked") == 0, words + 5, &secret);
 
     if (ok)
-        print_hex(secret.bytes, secret.size, '\n');
+        print_hex(secret.at, secret.size, '\n');
     EVP_PKEY_free(key);
     EVP_PKEY_free(peer);
     return ok;
@@ -88,13 +100,11 @@ bool command_derive(char **words)
 bool command_recheck(char **words)
 {
     EVP_PKEY *key = import(words[0], words[1], NULL), *peer = import(words[0], NULL, words[2]);
-    struct secret secret = {0};
-    long size;
-    unsigned char *point = OPENSSL_hexstr2buf(words[3], &size);
-    bool ok = check(peer) && EVP_PKEY_set1_encoded_public_key(peer, point, (size_t)size) &&
+    struct bytes secret = {0};
+    struct bytes point = from_hex(words[3]);
+    bool ok = check(peer) && EVP_PKEY_set1_encoded_public_key(peer, point.at, point.size) &&
               derive(key, peer, false, NULL, &secret);
 
-    OPENSSL_free(point);
     EVP_PKEY_free(key);
     EVP_PKEY_free(peer);
     return ok;

@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include <openssl/core_names.h>
@@ -17,9 +18,27 @@ bool set_options(EVP_PKEY_CTX *context, char **options)
     return true;
 }
 
+static bool is_montgomery(const char *curve)
+{
+    return curve[0] == 'X';
+}
+
+/* Moves `curve` past its type, if it has one. */
+static EVP_PKEY_CTX *new_context(const char **curve)
+{
+    const char *slash = strchr(*curve, '/');
+    char type[32] = "EC";
+
+    if (slash || is_montgomery(*curve))
+        sscanf(*curve, "%31[^/]", type);
+    if (slash)
+        *curve = slash + 1;
+    return EVP_PKEY_CTX_new_from_name(NULL, type, NULL);
+}
+
 EVP_PKEY *generate(const char *curve, char **options)
 {
-    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(NULL, "EC", NULL);
+    EVP_PKEY_CTX *context = new_context(&curve);
     EVP_PKEY *key = NULL;
 
     if (EVP_PKEY_keygen_init(context) > 0 && EVP_PKEY_CTX_set_group_name(context, curve) > 0 &&
@@ -29,21 +48,36 @@ EVP_PKEY *generate(const char *curve, char **options)
     return key;
 }
 
+struct bytes from_hex(const char *hex)
+{
+    struct bytes bytes = {0};
+
+    if (strcmp(hex, "-") != 0 &&
+        !OPENSSL_hexstr2buf_ex(bytes.at, sizeof(bytes.at), &bytes.size, hex, '\0'))
+        abort();
+    return bytes;
+}
+
 EVP_PKEY *import(const char *curve, const char *private_hex, const char *point_hex)
 {
-    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(NULL, "EC", NULL);
+    EVP_PKEY_CTX *context = new_context(&curve);
     OSSL_PARAM_BLD *builder = OSSL_PARAM_BLD_new();
+    struct bytes string, point;
     OSSL_PARAM *params;
     EVP_PKEY *key = NULL;
     BIGNUM *private = NULL;
-    unsigned char point[256];
-    size_t size;
 
     OSSL_PARAM_BLD_push_utf8_string(builder, OSSL_PKEY_PARAM_GROUP_NAME, curve, 0);
-    if (private_hex && BN_hex2bn(&private, private_hex))
+    if (private_hex && is_montgomery(curve)) {
+        string = from_hex(private_hex);
+        OSSL_PARAM_BLD_push_octet_string(builder, OSSL_PKEY_PARAM_PRIV_KEY, string.at, string.size);
+    } else if (private_hex && BN_hex2bn(&private, private_hex)) {
         OSSL_PARAM_BLD_push_BN(builder, OSSL_PKEY_PARAM_PRIV_KEY, private);
-    if (point_hex && OPENSSL_hexstr2buf_ex(point, sizeof(point), &size, point_hex, '\0'))
-        OSSL_PARAM_BLD_push_octet_string(builder, OSSL_PKEY_PARAM_PUB_KEY, point, size);
+    }
+    if (point_hex) {
+        point = from_hex(point_hex);
+        OSSL_PARAM_BLD_push_octet_string(builder, OSSL_PKEY_PARAM_PUB_KEY, point.at, point.size);
+    }
     params = OSSL_PARAM_BLD_to_param(builder);
     if (EVP_PKEY_fromdata_init(context) > 0)
         EVP_PKEY_fromdata(context, &key, EVP_PKEY_KEYPAIR, params);
@@ -66,10 +100,13 @@ void print_pair(EVP_PKEY *key, char end)
     BIGNUM *private = NULL;
     unsigned char *point = NULL;
     size_t size = EVP_PKEY_get1_encoded_public_key(key, &point);
+    struct bytes string = {.size = sizeof(string.at)};
 
-    if (EVP_PKEY_get_bn_param(key, OSSL_PKEY_PARAM_PRIV_KEY, &private))
+    if (EVP_PKEY_is_a(key, "X25519") || EVP_PKEY_is_a(key, "X448"))
+        EVP_PKEY_get_raw_private_key(key, string.at, &string.size);
+    else if (EVP_PKEY_get_bn_param(key, OSSL_PKEY_PARAM_PRIV_KEY, &private))
         BN_print_fp(stdout, private);
-    putchar(' ');
+    print_hex(string.at, private ? 0 : string.size, ' ');
     print_hex(point, size, end);
     BN_free(private);
     OPENSSL_free(point);

@@ -12,10 +12,13 @@ static const struct {
     const char *name;
     command_fn *run;
 } commands[] = {
-    {"keygen", command_keygen},   {"check", command_check},     {"derive", command_derive},
-    {"recheck", command_recheck}, {"encode", command_encode},   {"use", command_use},
-    {"fork", command_fork},       {"threads", command_threads}, {"daemon", command_daemon},
-    {"reload", command_reload},   {"group", command_group},
+    {"keygen", command_keygen},   {"check", command_check},       {"derive", command_derive},
+    {"recheck", command_recheck}, {"encode", command_encode},     {"use", command_use},
+    {"fork", command_fork},       {"threads", command_threads},   {"daemon", command_daemon},
+    {"reload", command_reload},   {"group", command_group},       {"sign", command_sign},
+    {"verify", command_verify},   {"identify", command_identify}, {"decode", command_decode},
+    {"hpke", command_hpke},       {"async", command_async},       {"abandon", command_abandon},
+    {"heap", command_heap},       {"confine", command_confine},   {"become", command_become},
 };
 
 static bool run(char *line)

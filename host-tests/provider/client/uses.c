@@ -59,14 +59,13 @@ static void print_encodings(EVP_PKEY *key, bool whole)
 bool command_encode(char **words)
 {
     EVP_PKEY *key = import(words[0], words[1], words[2]);
-    long size;
-    unsigned char *point = OPENSSL_hexstr2buf(words[2], &size);
+    const struct bytes point = from_hex(words[2]);
     /* Unlike an import, this keeps the point's form. */
-    bool ok = key && EVP_PKEY_set1_encoded_public_key(key, point, (size_t)size);
+    bool ok = key && (!EVP_PKEY_is_a(key, "EC") ||
+                      EVP_PKEY_set1_encoded_public_key(key, point.at, point.size));
 
     if (ok)
         print_encodings(key, true);
-    OPENSSL_free(point);
     EVP_PKEY_free(key);
     return ok;
 }
@@ -109,7 +108,7 @@ static void print_uses(EVP_PKEY *key)
     printf("valid %d\n", EVP_PKEY_check(context));
     printf("copy equal %d\n", EVP_PKEY_eq(key, copy));
     printf("decoded equal %d\n", decoded && EVP_PKEY_eq(key, decoded) == 1);
-    printf("signs %d\n", decoded && signs(key, decoded));
+    printf("signs %d %d\n", signs(key, key), decoded && signs(key, decoded));
     printf("legacy %d\n", EC_KEY_check_key(EVP_PKEY_get0_EC_KEY(key)));
     EVP_PKEY_free(copy);
     EVP_PKEY_free(decoded);
