@@ -170,22 +170,24 @@ const uint8_t *key_scalar(struct key *key)
     return key->scalar;
 }
 
-static void read_point(struct key *key)
+void key_remember_point(struct key *key, const uint8_t *encoded)
 {
-    const size_t size = point_bytes(key_curve(key));
-    uint8_t *encoded = OPENSSL_malloc(size), *none = NULL;
+    uint8_t *copy = OPENSSL_memdup(encoded, point_bytes(key_curve(key))), *none = NULL;
 
-    if (!encoded || !fetch_bytes(key, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY, encoded, size) ||
-        !atomic_compare_exchange_strong(&key->point, &none, encoded))
-        OPENSSL_free(encoded);
+    if (!atomic_compare_exchange_strong(&key->point, &none, copy))
+        OPENSSL_free(copy);
 }
 
 bool key_point(struct key *key, struct curvecard_point *point)
 {
-    if (!key->point)
-        read_point(key);
+    const struct curve *curve = key_curve(key);
+    uint8_t encoded[POINT_BYTES];
+
+    if (!key->point &&
+        fetch_bytes(key, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY, encoded, point_bytes(curve)))
+        key_remember_point(key, encoded);
     if (!key->point)
         return false;
-    *point = point_in(key_curve(key), key->point);
+    *point = point_in(curve, key->point);
     return true;
 }

@@ -46,7 +46,8 @@ struct task key_task(struct key *key, enum operation operation);
 const uint8_t *key_scalar(struct key *key);
 /* False if there is none, or if it is the point at infinity. */
 bool key_point(struct key *key, struct curvecard_point *point);
-/* Spares key_scalar() the reading. */
+/* What software has just been given spares those two the reading. */
 void key_remember_scalar(struct key *key, const uint8_t *scalar);
+void key_remember_point(struct key *key, const uint8_t *encoded);
 
 #endif

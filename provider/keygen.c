@@ -19,7 +19,10 @@ struct keygen {
     void *parameters; /* Makes a key that has all but the key pair, for the card to complete. */
     void *whole;      /* Makes what the caller selected. */
     bool wants_pair, has_seed;
-    const struct curve *curve; /* Known early, it spares software the making of `parameters`. */
+    /* Setting up a curve costs software nearly as much as a key, so we avoid `parameters` if the
+     * curve is known early, and is all that the caller has chosen. */
+    const struct curve *curve;
+    bool has_other_settings;
 };
 
 void keygen_cleanup(void *context)
@@ -65,22 +68,39 @@ int keygen_set_template(void *context, void *template)
     if (!key)
         return 0;
     keygen->curve = key_curve(key);
+    keygen->has_other_settings = true;
     return keygen->type->keymgmt.gen_set_template(keygen->parameters, key->software) &&
            keygen->type->keymgmt.gen_set_template(keygen->whole, key->software);
+}
+
+static void note_setting(struct keygen *keygen, const OSSL_PARAM *param)
+{
+    char name[CURVE_NAME_BYTES];
+
+    if (strcmp(param->key, OSSL_PKEY_PARAM_GROUP_NAME) == 0 &&
+        OSSL_PARAM_get_utf8_string(param, &(char *){name}, sizeof(name))) {
+        const struct curve *curve = curve_named(name);
+
+        /* Software may go on with the curve that it has used before. */
+        keygen->has_other_settings |= keygen->curve && keygen->curve != curve;
+        keygen->curve = curve;
+        /* We know more names than software does, and it must be the one to refuse them. */
+        if (curve->group && (OPENSSL_strcasecmp(name, curve->name) == 0 || EC_curve_nist2nid(name)))
+            return;
+    }
+    keygen->has_other_settings = true;
+    keygen->has_seed |= strcmp(param->key, SEED_PARAM) == 0;
 }
 
 int keygen_set_params(void *context, const OSSL_PARAM params[])
 {
     struct keygen *keygen = context;
-    const OSSL_PARAM *group = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_GROUP_NAME);
-    char name[CURVE_NAME_BYTES];
 
     if (!keygen->type->keymgmt.gen_set_params(keygen->parameters, params) ||
         !keygen->type->keymgmt.gen_set_params(keygen->whole, params))
         return 0;
-    if (group && OSSL_PARAM_get_utf8_string(group, &(char *){name}, sizeof(name)))
-        keygen->curve = curve_named(name);
-    keygen->has_seed |= OSSL_PARAM_locate_const(params, SEED_PARAM) != NULL;
+    for (; params && params->key; params++)
+        note_setting(keygen, params);
     return 1;
 }
 
@@ -108,18 +128,25 @@ static int import_beside(const OSSL_PARAM domain[], void *argument)
     return ok;
 }
 
-/* Software imports a pair only beside its domain parameters. */
+/* Software imports a pair only beside its domain parameters: the key's own, or the curve's name. */
 static bool complete_weierstrass(struct key *key, const uint8_t *scalar, uint8_t *point)
 {
+    const int domain = OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS;
     const struct curve *curve = key_curve(key);
     uint8_t native[NUMBER_BYTES];
+    const OSSL_PARAM name[] = {
+        OSSL_PARAM_construct_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, (char *)curve->name, 0),
+        OSSL_PARAM_END,
+    };
     const OSSL_PARAM pair[] = {
         scalar_param(curve, scalar, native),
         OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PUB_KEY, point, point_bytes(curve)),
         OSSL_PARAM_END,
     };
-    bool ok = key->type->keymgmt.export(key->software, OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS,
-                                        import_beside, &(struct completion){key, pair});
+    struct completion completion = {key, pair};
+    bool ok = key->type->keymgmt.has(key->software, domain)
+                  ? key->type->keymgmt.export(key->software, domain, import_beside, &completion)
+                  : import_beside(name, &completion);
 
     explicit_bzero(native, sizeof(native));
     return ok;
@@ -168,6 +195,39 @@ static struct key *generate_in_software(const struct keygen *keygen, void *gener
     return key_wrap(keygen->provider, type, type->keymgmt.gen(generator, NULL, NULL));
 }
 
+/* A TLS server asks for these before each key. A copy costs a tenth of what making them does, which
+ * pays for the import that a key from the card needs. */
+static struct key *make_parameters(const struct keygen *keygen)
+{
+    static _Atomic(struct key *) originals[MOST_CURVES];
+    const struct mirror *type = keygen->type;
+    struct key *original, *none = NULL;
+
+    if (!keygen->curve || !keygen->curve->group || keygen->has_other_settings)
+        return generate_in_software(keygen, keygen->whole);
+    if (!(original = originals[keygen->curve->index])) {
+        original = generate_in_software(keygen, keygen->whole);
+        if (!original ||
+            !atomic_compare_exchange_strong(&originals[keygen->curve->index], &none, original))
+            return original;
+    }
+    return key_wrap(keygen->provider, type,
+                    type->keymgmt.dup(original->software, OSSL_KEYMGMT_SELECT_ALL_PARAMETERS));
+}
+
+/* A key that lacks its pair. */
+static struct key *make_blank(const struct keygen *keygen)
+{
+    struct key *key;
+
+    if (!keygen->curve || keygen->has_other_settings)
+        return generate_in_software(keygen, keygen->parameters);
+    key = key_wrap(keygen->provider, keygen->type, keygen->type->keymgmt.new(software.provctx));
+    if (key)
+        key->curve = keygen->curve;
+    return key;
+}
+
 /* These keys have no progress to report, here or in the default provider. */
 void *keygen_generate(void *context, OSSL_CALLBACK *progress, void *argument)
 {
@@ -176,11 +236,11 @@ void *keygen_generate(void *context, OSSL_CALLBACK *progress, void *argument)
 
     (void)progress, (void)argument;
     if (!keygen->wants_pair)
-        return generate_in_software(keygen, keygen->whole);
+        return make_parameters(keygen);
     if (keygen->curve && keygen->curve != &unnamed_curve)
         outcome = offload_begin((struct task){keygen->provider, keygen->curve, OPERATION_KEYGEN});
     if (outcome == CARD_DONE) {
-        struct key *key = generate_in_software(keygen, keygen->parameters);
+        struct key *key = make_blank(keygen);
 
         if (!key)
             return NULL;

@@ -1,4 +1,7 @@
 /* Key management. Generation and validation aside, it is software's. */
+#include <openssl/core_names.h>
+#include <openssl/params.h>
+
 #include "key.h"
 #include "keycheck.h"
 #include "keygen.h"
@@ -73,6 +76,22 @@ static int get_params(void *keydata, OSSL_PARAM params[])
     return key && key->type->keymgmt.get_params(key->software, params);
 }
 
+/* A TLS peer's point comes this way, and reading it back would cost an EC key an inversion. */
+static void note_point(struct key *key, const OSSL_PARAM params[])
+{
+    const OSSL_PARAM *param = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY);
+    const struct curve *curve;
+    const uint8_t *encoded;
+
+    if (!param || param->data_type != OSSL_PARAM_OCTET_STRING)
+        return;
+    curve = key_curve(key);
+    encoded = param->data;
+    if (curve->for_card && param->data_size == point_bytes(curve) &&
+        (curve->is_montgomery || encoded[0] == POINT_CONVERSION_UNCOMPRESSED))
+        key_remember_point(key, encoded);
+}
+
 static int set_params(void *keydata, const OSSL_PARAM params[])
 {
     struct key *key = keydata;
@@ -80,7 +99,10 @@ static int set_params(void *keydata, const OSSL_PARAM params[])
     if (!key)
         return 0;
     key_forget(key);
-    return key->type->keymgmt.set_params(key->software, params);
+    if (!key->type->keymgmt.set_params(key->software, params))
+        return 0;
+    note_point(key, params);
+    return 1;
 }
 
 static const OSSL_DISPATCH functions[] = {

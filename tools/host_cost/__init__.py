@@ -1,0 +1,1 @@
+"""What an operation costs the host, in instructions."""
