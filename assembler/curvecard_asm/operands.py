@@ -46,6 +46,7 @@ class _Resolver:
     def __init__(self, routine: Routine, config: Config) -> None:
         self._config = config
         self._addresses = Addresses(routine)
+        self._is_linked = bool(routine.users)
 
     def resolve(self, step: Step) -> None:
         if step.mnemonic == DECLASSIFY:
@@ -107,7 +108,8 @@ class _Resolver:
 
     def _row(self, operand: Operand) -> int:
         row, rows = row_number(operand), self._config.code_words // ISA.row_words
-        if not 0 <= row < rows:
+        # The tables of a routine that is left out may have no place.
+        if self._is_linked and not 0 <= row < rows:
             message = f"config '{self._config.name}' has rows 0 to {rows - 1}, and no row {row}"
             raise StatementError(operand.location, message)
         return row

@@ -12,7 +12,7 @@ from curvecard_asm import Program
 from curvecard_asm.literals import parse_number
 
 BEAT_BITS = 8 * ABI["beat_bytes"]
-MOST_BEATS = 5
+_MOST_BEATS = 5  # Of an operand of libcurvecard.
 
 _FIELD_OPERANDS = (
     *ABI.field_operands,
@@ -49,9 +49,9 @@ class Domain:
 
     @cached_property
     def least_beats(self) -> int:
-        return next(beats for beats in range(1, MOST_BEATS + 1) if self.operand("modulus", beats))
+        return next(beats for beats in range(1, _MOST_BEATS + 1) if self.operand("modulus", beats))
 
-    def operand(self, name: str, beats: int = MOST_BEATS) -> int | None:
+    def operand(self, name: str, beats: int = _MOST_BEATS) -> int | None:
         if self.is_curve or name in _FIELD_OPERANDS:
             return self.curve.operand(name, self.path, beats)
         return None
@@ -119,6 +119,6 @@ def _polynomial(text: str) -> int:
     exponents = [int(exponent) for exponent in text.split(",")]
     if len(set(exponents)) < len(exponents):
         raise CurvecardError("an exponent is given twice")
-    if max(exponents) >= MOST_BEATS * BEAT_BITS:
+    if max(exponents) >= _MOST_BEATS * BEAT_BITS:
         raise CurvecardError("the field is too wide for any config")
     return sum(1 << exponent for exponent in exponents)

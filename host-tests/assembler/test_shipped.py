@@ -7,7 +7,7 @@ from curvecard_asm.disassembler import disassemble
 from support.assembling import build, shipped
 from support.configs import CONFIGS
 
-SECRETS = {"k", "d"}
+SECRETS = {"k", "k_top", "private_key"}
 
 
 @pytest.mark.parametrize("config", paths.config_names())

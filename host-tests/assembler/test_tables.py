@@ -36,7 +36,7 @@ def test_code_that_ends_on_a_row_needs_no_padding():
 
 def test_only_tables_that_linked_code_reads_are_linked():
     tables = " / ".join([table("a", 1, 2), table("b", 3), table("c", 4), table("d", 5)])
-    dead = ".subroutine dead / LDT(b, R0, R0) / RET / .endsubroutine"
+    dead = ".subroutine dead / LDT(b - 1, R0, R0) / RET / .endsubroutine"
     assembly = build(reading("d", "a + 1", head=f"{tables} / {dead}"), DUAL)
     assert assembly.words[8::8] == (1, 2, 5)
     assert rows_read(assembly.words) == [3, 2]
