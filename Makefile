@@ -24,9 +24,9 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 include tools/setup/setup.mk
 include hw/rtl.mk hw/microcode/microcode.mk hw/sim/sim.mk hw/benches/benches.mk hw/timing/timing.mk
-include hw/sim/clusters.mk hw/synthesis/synthesis.mk tools/figures/figures.mk
-include driver/lib/lib.mk provider/provider.mk
-include hw/soc/soc.mk driver/kernel/kernel.mk hw/sim/qemu/qemu.mk
+include hw/sim/clusters.mk hw/synthesis/synthesis.mk
+include driver/lib/lib.mk provider/provider.mk tools/figures/figures.mk
+include hw/soc/soc.mk driver/kernel/kernel.mk hw/sim/qemu/qemu.mk hw/serial/serial.mk
 include packaging/packaging.mk tools/servers/servers.mk
 
 # A new make, so that the fragments see the packages that set-up has just installed.

@@ -9,25 +9,30 @@ $(addprefix $(GEN)/,curvecard_records.h curvecard_pcie.h): $(wildcard tools/gene
 
 # Simulation
 
-SOC_SIM_TOP := hw/soc/generated.vlt $(SOC)/sim/cc_soc.v
+# $(call soc_top,CONFIG)
+soc_top = hw/soc/generated.vlt $(SOC)/sim/$(1)/cc_soc.v
+SOC_SIM_TOP := $(call soc_top,binary)
 SOC_SIM_SOURCES := $(call rtl_files,binary) $(SOC_SIM_TOP)
 SOC_SIM_FLAGS := --top-module cc_soc --timescale 1ns/1ps --assert
 
-$(SOC)/sim/cc_soc.v: $(wildcard hw/soc/*.py) $(IMAGES)/binary.img | $(SOC_TOOLS)
+$(CARD_CONFIGS:%=$(SOC)/sim/%/cc_soc.v): $(SOC)/sim/%/cc_soc.v: $(wildcard hw/soc/*.py) \
+		$(IMAGES)/%.img | $(SOC_TOOLS)
 	@mkdir -p $(@D)
-	$(call SOC_GENERATE,simulation,binary) $@
+	$(call SOC_GENERATE,simulation,$*) $@
 
 # Boards. The project is written afresh each time, as its settings come from the command line.
 
 BOARD := acorn
-CONFIG := binary
+CONFIG := dual
 ENGINES :=
 MHZ :=
 PROJECTS := $(BUILD)/boards
 PROJECT = $(PROJECTS)/$(BOARD)
 
-.PHONY: bitstream project
-bitstream: project ## Write BOARD's Vivado project, and build it if Vivado is installed
+.PHONY: bitstream bitstream-vivado project
+bitstream: bitstream-$(if $(filter ecpix5,$(BOARD)),ecpix5,vivado) ## Build CONFIG for BOARD: ecpix5, or with Vivado acorn or xcu1525
+
+bitstream-vivado: project
 	@if command -v vivado >/dev/null; then \
 		cd $(PROJECT) && vivado -mode batch -source cc_soc.tcl; \
 	else \
@@ -35,7 +40,9 @@ bitstream: project ## Write BOARD's Vivado project, and build it if Vivado is in
 			"'vivado -mode batch -source cc_soc.tcl' in a copy of $(PROJECT)" >&2; \
 	fi
 
-project: $(call rtl_files,$(CONFIG)) $(IMAGES)/$(CONFIG).img | $(SOC_TOOLS)
+project: $(foreach config,$(filter $(CARD_CONFIGS),$(CONFIG)), \
+		$(call rtl_files,$(config)) $(IMAGES)/$(config).img) | $(SOC_TOOLS)
+	$(if $^,,$(error CONFIG is one of: $(CARD_CONFIGS)))
 	@rm -f $(PROJECT)/cc_soc*.bi[tn]
 	@$(call SOC_GENERATE,project,$(CONFIG)) $(ENGINES:%=--engines %) $(MHZ:%=--mhz %) \
 		$(BOARD) $(PROJECT) $(filter %.sv,$^)
@@ -59,7 +66,7 @@ $(SOC)/xcu1525/Vtop: SOC_BOARD_SOURCES = $(addprefix $(SOC_XCU1525)/,*.v *_adapt
 
 $(SOC_XCU1525)/vendor_cells.sv: $(SOC_TESTS)/vendor_cells.py $(wildcard hw/soc/boards/*.*) \
 		$(SOC_SIM_SOURCES)
-	@+$(MAKE) project BOARD=xcu1525 PROJECT=$(@D)
+	@+$(MAKE) project BOARD=xcu1525 CONFIG=binary PROJECT=$(@D)
 	$(PYTHON) $< $(@D) > $@
 
 $(SOC)/%/Vtop: | $(SOC_TOOLS)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from curvecard_abi import ABI, Config
+from curvecard_abi import ABI, Config, Definitions
 from curvecard_asm.isa import ISA
 
 _KEYWORD_MEMBERS = {"config": "config_name", "program": "program_id"}
@@ -48,19 +48,26 @@ def _named_primes() -> Iterable[str]:
     yield f"localparam named_primes_t NAMED_PRIME_MONTGOMERY = {len(primes)}'d{montgomery};"
 
 
-def abi_package() -> str:
-    lines = [f"localparam int {name.upper()} = {c.value};" for name, c in ABI.constants.items()]
-    for name, enum in ABI.enums.items():
+def _definitions(spec: Definitions, struct_prefix: str = "") -> list[str]:
+    lines = [f"localparam int {name.upper()} = {c.value};" for name, c in spec.constants.items()]
+    for name, enum in spec.enums.items():
         lines += _constants(name, enum.bits, {key: enum[key] for key in enum.values})
-    for name, struct in ABI.structs.items():
+    for name, struct in spec.structs.items():
         # A packed struct starts at its most significant member.
         members = "".join(
             f"  logic [{8 * m.bytes - 1}:0] {_KEYWORD_MEMBERS.get(m.name, m.name)};\n"
             for m in reversed(struct.members)
         )
-        lines.append(f"typedef struct packed {{\n{members}}} {name}_t;")
-    lines += _named_primes()
-    return _package("cc_abi_pkg", "abi.toml", lines)
+        lines.append(f"typedef struct packed {{\n{members}}} {struct_prefix}{name}_t;")
+    return lines
+
+
+def abi_package() -> str:
+    return _package("cc_abi_pkg", "abi.toml", [*_definitions(ABI), *_named_primes()])
+
+
+def link_package(link: Definitions) -> str:
+    return _package("cc_link_pkg", "link.toml", _definitions(link, "link_"))
 
 
 def isa_package() -> str:

@@ -135,7 +135,7 @@ class Abi(Definitions):
     pcie: Pcie
 
 
-def _definitions(raw: dict[str, Any]) -> dict[str, Any]:
+def parse_definitions(raw: dict[str, Any]) -> dict[str, Any]:
     return {
         "constants": {name: Constant(**entry) for name, entry in raw["constants"].items()},
         "enums": {
@@ -153,8 +153,8 @@ def _load() -> Abi:
     raw = tomllib.loads(resources.files(__package__).joinpath("abi.toml").read_text("utf-8"))
     registers = {name: Register(**entry) for name, entry in raw["pcie"]["registers"].items()}
     return Abi(
-        **_definitions(raw),
-        pcie=Pcie(**_definitions(raw["pcie"]), registers=registers),
+        **parse_definitions(raw),
+        pcie=Pcie(**parse_definitions(raw["pcie"]), registers=registers),
         named_fields={name: NamedField(**entry) for name, entry in raw["named_fields"].items()},
         named_primes={name: NamedPrime(**entry) for name, entry in raw["named_primes"].items()},
         field_operands=raw["field_operands"],

@@ -1,0 +1,1 @@
+"""A card on a serial line. docs/bring-up.md describes it."""

@@ -1,0 +1,93 @@
+"""The simulated board behind a pty, on a line that a test can spoil."""
+
+import os
+import random
+import select
+import signal
+import subprocess
+import threading
+import tty
+
+from curvecard import paths
+from curvecard.serial.frames import LINK
+
+
+def clean(data):
+    return data
+
+
+def cut(data):
+    return b""
+
+
+def noise(seed, one_in):
+    """Flips a bit of, loses or adds one byte in so many."""
+    generator = random.Random(seed)
+
+    def spoil(data):
+        spoilt = bytearray()
+        for byte in data:
+            if generator.randrange(one_in):
+                spoilt.append(byte)
+            else:
+                flipped = byte ^ 1 << generator.randrange(8)
+                spoilt += bytes(generator.choice([[flipped], [], [byte, flipped]]))
+        return bytes(spoilt)
+
+    return spoil
+
+
+class Wire:
+    """`to_board` and `to_host` are functions that each stretch of bytes passes through."""
+
+    def __init__(self, folder, config="binary", mhz=125, baud=LINK["baud"]):
+        self.path = folder / "tty"
+        self.to_board = self.to_host = clean
+        self._lock = threading.Lock()
+        self._ends = None
+        self.plug()
+        command = [paths.BUILD / f"serial/{config}/curvecard-board", str(mhz), str(baud)]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+        self._board = subprocess.Popen(command, **pipes)
+        self._thread = threading.Thread(target=self._carry)
+        self._thread.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self._board.kill()
+        self._thread.join()
+        self._board.communicate()
+        self.unplug()
+
+    def press_reset(self):
+        self._board.send_signal(signal.SIGUSR1)
+
+    def plug(self):
+        ours, theirs = os.openpty()
+        tty.setraw(theirs)
+        os.set_blocking(ours, False)
+        self.path.symlink_to(os.ttyname(theirs))
+        self._ends = ours, theirs
+
+    def unplug(self):
+        with self._lock:
+            for end in self._ends or ():
+                os.close(end)
+            self._ends = None
+            self.path.unlink(missing_ok=True)
+
+    def _carry(self):
+        output = self._board.stdout
+        while self._board.poll() is None:
+            with self._lock:
+                host = self._ends and self._ends[0]
+                ready, _, _ = select.select([output, host] if host else [output], [], [], 0.02)
+                try:
+                    if host in ready:
+                        self._board.stdin.write(self.to_board(os.read(host, 4096)))
+                    if output in ready and (data := self.to_host(output.read(4096))) and host:
+                        os.write(host, data)
+                except (BlockingIOError, BrokenPipeError):
+                    pass

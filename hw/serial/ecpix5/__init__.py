@@ -1,0 +1,1 @@
+"""The steps of `make bitstream BOARD=ecpix5` between the tools."""

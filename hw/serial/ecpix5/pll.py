@@ -1,0 +1,62 @@
+"""Chooses the PLL's dividers, and puts them into a routed design."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+OSCILLATOR_MHZ = 100
+
+# The ECP5's limits, as LiteX's ECP5PLL has them.
+_PHASE_DETECTOR_MHZ_MIN = 10
+_VCO_MHZ = (400, 800)
+_DIVIDERS = range(1, 129)
+_DIVIDER_BITS = 7
+
+
+@dataclass(frozen=True)
+class Dividers:
+    """Named after the PLL's ports. CLKOP feeds CLKFB, and CLKOS clocks the engines."""
+
+    clki: int
+    clkfb: int
+    clkop: int
+    clkos: int
+
+    @property
+    def vco_mhz(self) -> Fraction:
+        return Fraction(OSCILLATOR_MHZ * self.clkfb * self.clkop, self.clki)
+
+    @property
+    def mhz(self) -> Fraction:
+        return self.vco_mhz / self.clkos
+
+
+def _loops() -> Iterator[tuple[int, int, int]]:
+    for clki in range(1, OSCILLATOR_MHZ // _PHASE_DETECTOR_MHZ_MIN + 1):
+        for clkfb in _DIVIDERS:
+            for clkop in _DIVIDERS[1:]:  # CLKOP may not run as fast as the VCO
+                if _VCO_MHZ[0] * clki <= OSCILLATOR_MHZ * clkfb * clkop <= _VCO_MHZ[1] * clki:
+                    yield clki, clkfb, clkop
+
+
+def fastest(limit_mhz: float) -> Dividers:
+    """The fastest clock at or below the limit. Among equals, the least divided has least jitter."""
+    choices = []
+    for loop in _loops():
+        clkos = -(-Dividers(*loop, 1).vco_mhz // Fraction(limit_mhz))
+        if clkos in _DIVIDERS[1:]:
+            choices.append(Dividers(*loop, clkos))
+    return max(choices, key=lambda choice: (choice.mhz, -choice.clki, -choice.clkfb))
+
+
+def retuned(design: str, dividers: Dividers) -> str:
+    """`design` is nextpnr's text. A divider is only bits in the PLL's tile: no wire moves."""
+    words = {f"{port.upper()}_DIV": value for port, value in vars(dividers).items()}
+    words |= {"CLKOP_CPHASE": dividers.clkop, "CLKOS_CPHASE": dividers.clkos}
+    for word, value in words.items():
+        line = f"word: {word} {value - 1:0{_DIVIDER_BITS}b}"
+        design, count = re.subn(rf"(?m)^word: {word} [01]{{{_DIVIDER_BITS}}}$", line, design)
+        if count != 1:
+            raise ValueError(f"the design sets {word} {count} times, and not once")
+    return design
