@@ -12,7 +12,6 @@ from typing import Any
 
 import click
 
-from curvecard import bitstreams
 from hw.serial.ecpix5 import pll, sources, timing
 
 _PART = "LFE5UM5G-85F-8BG554I"

@@ -15,6 +15,8 @@ module cc_ecpix5 (
   (* ICP_CURRENT = "6", LPF_RESISTOR = "16", MFG_ENABLE_FILTEROPAMP = "1", MFG_GMCREF_SEL = "2" *)
   EHXPLLL #(
       .FEEDBK_PATH("INT_OP"),
+      .OUTDIVIDER_MUXA("DIVA"),  // Unless told, nextpnr bypasses the PLL when CLKOP has no net.
+      .OUTDIVIDER_MUXB("DIVB"),
       .CLKI_DIV(1),
       .CLKFB_DIV(1),
       .CLKOP_ENABLE("ENABLED"),

@@ -13,6 +13,9 @@ _VCO_MHZ = (400, 800)
 _DIVIDERS = range(1, 129)
 _DIVIDER_BITS = 7
 
+# `Dividers.mhz` is right only for a PLL that is wired like this.
+_WIRING = ("FEEDBK_PATH INT_OP", "OUTDIVIDER_MUXA DIVA", "OUTDIVIDER_MUXB DIVB")
+
 
 @dataclass(frozen=True)
 class Dividers:
@@ -52,6 +55,9 @@ def fastest(limit_mhz: float) -> Dividers:
 
 def retuned(design: str, dividers: Dividers) -> str:
     """`design` is nextpnr's text. A divider is only bits in the PLL's tile: no wire moves."""
+    for setting in _WIRING:
+        if f"\nenum: {setting}\n" not in design:
+            raise ValueError(f"the design's PLL lacks {setting}")
     words = {f"{port.upper()}_DIV": value for port, value in vars(dividers).items()}
     words |= {"CLKOP_CPHASE": dividers.clkop, "CLKOS_CPHASE": dividers.clkos}
     for word, value in words.items():
