@@ -1,24 +1,45 @@
-"""`curvecard bench`: cycles for each operation, beside OpenSSL's speed."""
+"""`curvecard bench`: the card's speed, beside OpenSSL's and the paper's."""
 
 import json
+import sys
 from collections.abc import Iterator
-from dataclasses import asdict, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
-from curvecard.benchmark import OPERATIONS, Measurement, measure
+from curvecard.benchmark import HANDSHAKE, OPERATIONS, Measurement, hardest_operation, measure
+from curvecard.bitstreams import Bitstream, read_bitstream
 from curvecard.cards import config_option, generic_option, microcode_option, open_card
+from curvecard.comparison import columns, link
+from curvecard.comparison.chart import draw_chart
+from curvecard.comparison.host import describe_host
+from curvecard.comparison.rows import Row, describe_build, printable, sources
 from curvecard.curve_file import find_curve
+from curvecard.files import write_product
 from curvecard.fitting import card_for
-from curvecard.library import config_name
+from curvecard.library import Card, Curve, config_name
 from curvecard.table import echo_table
 
-# A curve for each named field.
+# A curve for each named field, and the groups that browsers offer.
 DEFAULT_CURVES = (
     *("X25519", "P-256", "X448", "P-384", "P-521"),
     *("sect163r2", "sect193r1", "sect233r1", "sect283r1", "sect409r1", "sect571r1"),
 )
+DEFAULT_GROUPS = ("X25519", "P-256", "P-384")
+
+_PROGRESS_STEPS = 1_000_000
+
+
+@dataclass(frozen=True)
+class _Task:
+    label: str
+    curve: Curve
+    op: str
+
+    @property
+    def hardest_operation(self) -> str:
+        return hardest_operation(self.curve, self.op)
 
 
 @click.command()
@@ -31,49 +52,113 @@ DEFAULT_CURVES = (
     metavar="NAME|FILE",
     help="A curve; may be repeated. By default, one for each named field that the card serves.",
 )
-@click.option("--op", type=click.Choice(list(OPERATIONS)), default="ecdh", help="The operation.")
-@generic_option
 @click.option(
-    "--json", "as_json", is_flag=True, help="Print a JSON list, an object for each curve."
+    "--op",
+    type=click.Choice([*OPERATIONS, HANDSHAKE]),
+    help="The operation. By default ecdh, and without --curve whole TLS handshakes too.",
+)
+@generic_option
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON list in place of the table.")
+@click.option(
+    "--chart",
+    metavar="FILE",
+    type=click.Path(path_type=Path, readable=False),
+    help="Also draw the figures, as SVG.",
 )
 def command(
     config: str | None,
     microcode: Path | None,
     curve_names: tuple[str, ...],
-    op: str,
+    op: str | None,
     generic: bool,
     as_json: bool,
+    chart: Path | None,
 ) -> None:
     """Saturate the card with jobs, check them, and report its speed."""
-    measure_all = _measure_given if curve_names else _measure_defaults
-    names = curve_names or DEFAULT_CURVES
-    rows = [asdict(row) for row in measure_all(names, op, config, generic, microcode)]
+    if curve_names:
+        tasks = _tasks(curve_names, op or "ecdh")
+        measurements = list(_measure_given(tasks, config, generic, microcode))
+    else:
+        measurements = list(_measure_served(_default_tasks(op), config, generic, microcode))
 
+    configs = dict.fromkeys(each.config for each in measurements)
+    builds = {name: _current_build(name) for name in configs}
+    rows = [Row(each, builds[each.config]) for each in measurements]
+    notes = sources(rows, describe_host())
     if as_json:
-        click.echo(json.dumps(rows, indent=2))
-        return
-    keys = [f.name for f in fields(Measurement) if any(row[f.name] is not None for row in rows)]
-    cells = [["-" if row[key] is None else str(row[key]) for key in keys] for row in rows]
-    echo_table([keys, *cells])
+        click.echo(json.dumps([row.as_json() for row in rows], indent=2))
+    else:
+        _echo_report(rows, notes)
+    if chart:
+        inputs = [*map(Path, curve_names), *filter(None, [microcode])]
+        write_product(chart, draw_chart(rows, notes), "chart", filter(Path.exists, inputs))
+
+
+def _tasks(names: tuple[str, ...], op: str) -> list[_Task]:
+    return [_Task(*find_curve(name), op) for name in names]
+
+
+def _default_tasks(op: str | None) -> list[_Task]:
+    if op is None:
+        return [*_default_tasks("ecdh"), *_default_tasks(HANDSHAKE)]
+    return _tasks(DEFAULT_GROUPS if op == HANDSHAKE else DEFAULT_CURVES, op)
 
 
 def _measure_given(
-    names: tuple[str, ...], op: str, config: str | None, generic: bool, microcode: Path | None
+    tasks: list[_Task], config: str | None, generic: bool, microcode: Path | None
 ) -> Iterator[Measurement]:
-    for label, curve in [find_curve(name) for name in names]:
-        with card_for(label, curve, OPERATIONS[op], config, generic, microcode) as card:
-            yield measure(card, label, curve, generic, op)
+    for task in tasks:
+        wanted = task.label, task.curve, task.hardest_operation
+        with card_for(*wanted, config, generic, microcode) as card:
+            yield _measure_with_progress(card, task, tasks, generic)
 
 
-def _measure_defaults(
-    names: tuple[str, ...], op: str, config: str | None, generic: bool, microcode: Path | None
+def _measure_served(
+    tasks: list[_Task], config: str | None, generic: bool, microcode: Path | None
 ) -> Iterator[Measurement]:
     with open_card(config, generic, microcode) as card:
         info = card.identify()
-        served = [
-            each for each in map(find_curve, names) if each[1].is_served(info, OPERATIONS[op])
-        ]
+        served = [task for task in tasks if task.curve.is_served(info, task.hardest_operation)]
         if not served:
-            raise click.ClickException(f"config {config_name(info)} cannot {op} on any curve")
-        for label, curve in served:
-            yield measure(card, label, curve, generic, op)
+            raise click.ClickException(
+                f"config {config_name(info)} cannot {tasks[0].op} on any curve"
+            )
+        for task in served:
+            yield _measure_with_progress(card, task, served, generic)
+
+
+def _measure_with_progress(
+    card: Card, task: _Task, tasks: list[_Task], generic: bool
+) -> Measurement:
+    """Where standard error is not a terminal, only the bar's label is shown."""
+    label = f"[{tasks.index(task) + 1}/{len(tasks)}] {printable(task.label)} {task.op}"
+    with click.progressbar(length=_PROGRESS_STEPS, label=label, file=sys.stderr) as bar:
+
+        def advance(share: float) -> None:
+            bar.update(int(share * _PROGRESS_STEPS))
+
+        measured = measure(card, task.label, task.curve, generic, task.op, advance)
+        bar.update(_PROGRESS_STEPS - bar.pos)
+        return measured
+
+
+def _current_build(config: str) -> Bitstream | None:
+    build = read_bitstream(config)
+    if build and build.changed_sources:
+        first, *more = build.changed_sources
+        changed = f"{first} and {len(more)} more" if more else first
+        click.echo(
+            f"The sources have changed since the bitstream of {config} was built ({changed}). "
+            f"Nothing is projected from its {describe_build(build)}.",
+            err=True,
+        )
+        return None
+    return build
+
+
+def _echo_report(rows: list[Row], notes: list[str]) -> None:
+    table = columns.cells(rows, {**columns.SUBJECT, **columns.CYCLES, **columns.RATES})
+    echo_table(table, last_numbers=len(table[0]) - len(columns.SUBJECT))
+    click.echo()
+    for note in [*notes, link.DESCRIPTION] if any(row.link_ops_s for row in rows) else notes:
+        click.echo(note)

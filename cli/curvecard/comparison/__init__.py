@@ -1,0 +1,1 @@
+"""Sets the benchmark's measurements beside routed builds, OpenSSL and the paper."""

@@ -1,0 +1,74 @@
+"""A measurement, with what a routed build projects from it."""
+
+from dataclasses import asdict, dataclass
+
+from curvecard.benchmark import HANDSHAKE, Measurement
+from curvecard.bitstreams import Bitstream
+from curvecard.comparison import link, paper
+
+_OPERATION_NAMES = {"ecdh": "ECDH", "keygen": "key generation", HANDSHAKE: "TLS handshake"}
+
+
+def printable(name: str) -> str:
+    """A curve file's name may hold what neither a terminal nor XML can."""
+    return "".join(c if c.isprintable() else "\ufffd" for c in name)
+
+
+@dataclass(frozen=True)
+class Row:
+    measured: Measurement
+    build: Bitstream | None
+
+    @property
+    def curve(self) -> str:
+        own, certificate = self.measured.curve, self.measured.certificate
+        return printable(own if certificate in (None, own) else f"{own} + {certificate}")
+
+    @property
+    def operation(self) -> str:
+        return _OPERATION_NAMES.get(self.measured.op, self.measured.op)
+
+    @property
+    def projected_ops_s(self) -> float | None:
+        if not self.build:
+            return None
+        return round(self.build.engines * self.build.mhz * 1e6 / self.measured.cycles_per_op, 1)
+
+    @property
+    def link_ops_s(self) -> float | None:
+        return round(link.ops_per_second(self.measured), 1) if self.build else None
+
+    @property
+    def paper_ops_s(self) -> int | None:
+        return paper.ops_per_second(self.measured)
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self.measured) | {
+            "engines": self.build and self.build.engines,
+            "mhz": self.build and self.build.mhz,
+            "projected_ops_s": self.projected_ops_s,
+            "link_ops_s": self.link_ops_s,
+            "paper_ops_s": self.paper_ops_s,
+        }
+
+
+def describe_build(build: Bitstream) -> str:
+    engines = f"{build.engines} engine{'s' * (build.engines != 1)}"
+    routers = [f"{tool} {version}" for tool, version in build.tools.items() if "nextpnr" in tool]
+    return ", ".join([f"{engines} at {build.mhz:g} MHz on the {build.part}", *routers])
+
+
+def sources(rows: list[Row], host: str) -> list[str]:
+    """A sentence on each kind of figure in the rows."""
+    builds = {row.measured.config: row.build for row in rows}
+    notes = [
+        f"Projected for {config}: {describe_build(build)}."
+        if build
+        else f"No projection for {config}: it has no routed build of these sources."
+        for config, build in builds.items()
+    ]
+    if any(row.measured.openssl_ops_s for row in rows):
+        notes.append(f"CPU: {host}.")
+    if any(row.paper_ops_s for row in rows):
+        notes.append(paper.DESCRIPTION)
+    return notes
