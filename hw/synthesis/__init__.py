@@ -1,0 +1,1 @@
+"""The size of an engine, and how many of them a part holds."""
