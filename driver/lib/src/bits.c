@@ -128,10 +128,11 @@ bool bits_from_bignum(bits *a, const BIGNUM *number)
     return BN_bn2lebinpad(number, (uint8_t *)a, sizeof *a) > 0;
 }
 
-/* A sanitizer would pad the array, and leave the padding as it was. */
+/* The array covers the deepest call, and fits the 32 KiB stack of an OpenSSL asynchronous job. A
+ * sanitizer would pad it, and leave the padding as it was. */
 __attribute__((noinline, no_sanitize("address"))) void wipe_stack(void)
 {
-    uint8_t stack[256 * sizeof(bits)];
+    uint8_t stack[8192];
 
     OPENSSL_cleanse(stack, sizeof stack);
 }

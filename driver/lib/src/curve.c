@@ -77,10 +77,13 @@ static void derive_field_constants(curvecard_curve *curve)
     curve->domain.trace_mask = curve->field.trace_mask;
 }
 
-static int validate(curvecard_curve *curve, BN_CTX *ctx)
+/* A fault in the field is named first, since it makes all the rest look wrong. */
+static int validate(curvecard_curve *curve, BN_CTX *ctx, const struct curvecard_parameters *given)
 {
     int status = arithmetic_of(curve)->check_equation(curve, ctx);
 
+    if (status == CC_STATUS_OK)
+        status = load_subgroup(curve, given);
     if (status != CC_STATUS_OK)
         return status;
     derive_field_constants(curve);
@@ -91,22 +94,28 @@ static int validate(curvecard_curve *curve, BN_CTX *ctx)
     return subgroup_establish(curve, ctx);
 }
 
-static int establish(curvecard_curve *curve, OSSL_LIB_CTX *libctx, enum origin origin)
+static int establish(curvecard_curve *curve, OSSL_LIB_CTX *libctx,
+                     const struct curvecard_parameters *given)
 {
-    if (origin == BUILT_IN) {
-        derive_field_constants(curve);
-        subgroup_assume(curve);
-        return CC_STATUS_OK;
-    }
     BN_CTX *ctx = BN_CTX_new_ex(libctx);
+
     if (!ctx)
         return CURVECARD_E_MEMORY;
     ERR_set_mark();
     BN_CTX_start(ctx);
-    int status = validate(curve, ctx);
+    int status = validate(curve, ctx, given);
     BN_CTX_end(ctx);
     BN_CTX_free(ctx);
     ERR_pop_to_mark();
+    return status;
+}
+
+static int assume(curvecard_curve *curve, const struct curvecard_parameters *given)
+{
+    int status = load_subgroup(curve, given);
+
+    derive_field_constants(curve);
+    subgroup_assume(curve);
     return status;
 }
 
@@ -144,9 +153,8 @@ int curve_new(curvecard_curve **curve, OSSL_LIB_CTX *libctx,
 
     *curve = NULL;
     if (status == CC_STATUS_OK)
-        status = load_subgroup(made, parameters);
-    if (status == CC_STATUS_OK)
-        status = establish(made, libctx, origin);
+        status =
+            origin == BUILT_IN ? assume(made, parameters) : establish(made, libctx, parameters);
     if (status == CC_STATUS_OK)
         status = plan_new(&made->plan, &made->domain, libctx);
     if (status != CC_STATUS_OK) {

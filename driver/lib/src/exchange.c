@@ -68,6 +68,8 @@ static int collect(curvecard *card, curvecard_job *const jobs[], size_t count)
         if (jobs[i]->card != card || jobs[i]->state == JOB_NEW)
             return CURVECARD_E_ARGUMENT;
     waiting_await(card, jobs, count, JOB_DONE);
+    for (size_t i = 0; i < count; i++)
+        jobs[i]->is_collected = true;
     return CC_STATUS_OK;
 }
 

@@ -13,8 +13,9 @@ int job_new(curvecard_job **job, curvecard *card, struct cc_job_header header)
     *job = NULL;
     if (sizeof header + operand_bytes(&header) > CC_MAX_PACKET_BYTES)
         return CC_STATUS_OVERSIZED;
-    if (!(*job = calloc(1, sizeof **job + operand_bytes(&header))))
+    if (!(*job = malloc(sizeof **job + operand_bytes(&header))))
         return CURVECARD_E_MEMORY;
+    memset(*job, 0, offsetof(curvecard_job, few_outputs));
     header.abi = CC_ABI_VERSION;
     (*job)->header = header;
     (*job)->card = card;
@@ -60,11 +61,14 @@ void curvecard_job_free(curvecard_job *job)
 {
     if (!job)
         return;
-    exchange_withdraw(job);
-    job_wipe_operands(job);
+    if (!job->is_collected)
+        exchange_withdraw(job);
+    if (job->state != JOB_DONE) /* Otherwise they went when it was sent or given up. */
+        job_wipe_operands(job);
     if (job->outputs)
         explicit_bzero(job->outputs, output_bytes(&job->result));
-    free(job->outputs);
+    if (job->outputs != job->few_outputs)
+        free(job->outputs);
     free(job);
 }
 
@@ -86,7 +90,8 @@ int job_take_result(curvecard_job *job, const struct cc_result_header *result,
         return CURVECARD_E_PROTOCOL;
     if (output_bytes(result) == 0)
         return CC_STATUS_OK;
-    if (!(job->outputs = malloc(output_bytes(result))))
+    const bool are_few = output_bytes(result) <= sizeof job->few_outputs;
+    if (!(job->outputs = are_few ? job->few_outputs : malloc(output_bytes(result))))
         return CURVECARD_E_MEMORY;
     memcpy(job->outputs, outputs, output_bytes(result));
     return CC_STATUS_OK;
@@ -95,6 +100,8 @@ int job_take_result(curvecard_job *job, const struct cc_result_header *result,
 /* Another thread may be delivering the result. Once this has seen a status, nothing changes. */
 int curvecard_job_status(const curvecard_job *job)
 {
+    if (job->is_collected)
+        return job->status;
     pthread_mutex_lock(&job->card->lock);
     int status = job->status;
     pthread_mutex_unlock(&job->card->lock);

@@ -5,6 +5,9 @@
 
 #include <sys/queue.h>
 
+/* Two outputs of the widest operands. */
+enum { FEW_OUTPUT_BYTES = 2 * 5 * CC_BEAT_BYTES };
+
 enum job_state { JOB_NEW, JOB_QUEUED, JOB_SENT, JOB_DONE };
 
 struct curvecard_job {
@@ -12,6 +15,7 @@ struct curvecard_job {
     uint8_t expected_outputs; /* A success with fewer, or with another size, is malformed. */
     size_t result_bytes;      /* Of each output of a request; zero in a raw job. */
     bool has_string_result;   /* It is an RFC 7748 string, not a number. */
+    bool is_collected;        /* So no other thread touches it, and it needs no lock. */
 
     /* The card's lock guards these from submission until the job is done. */
     enum job_state state;
@@ -21,7 +25,8 @@ struct curvecard_job {
     int eventfd;
     int status;
     struct cc_result_header result;
-    uint8_t *outputs; /* NULL unless the job succeeded and has some. */
+    uint8_t *outputs;                      /* NULL unless the job succeeded and has some. */
+    uint8_t few_outputs[FEW_OUTPUT_BYTES]; /* Spares most jobs an allocation. */
 
     /* The record. */
     struct cc_job_header header;
@@ -42,7 +47,7 @@ static inline size_t output_bytes(const struct cc_result_header *header)
     return (size_t)header->output_count * header->output_beats * CC_BEAT_BYTES;
 }
 
-/* A job whose operands are zero. Sets the header's `abi`. */
+/* A job whose operands are not yet set. Sets the header's `abi`. */
 int job_new(curvecard_job **job, curvecard *card, struct cc_job_header header);
 void job_wipe_operands(curvecard_job *job);
 /* Keeps a result from the card, and returns the job's status. */

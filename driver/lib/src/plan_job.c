@@ -180,21 +180,30 @@ static int check_range(enum cc_operand operand, const bits *value, unsigned limi
     return CC_STATUS_OK;
 }
 
-static int fill(uint8_t *to, const struct plan *plan, const struct choice *choice, unsigned width,
+/* For so few bytes, a call to memcpy() would cost more than the copy. */
+static void copy_beats(uint8_t *to, const bits *value, unsigned beats)
+{
+#pragma GCC unroll 8
+    for (size_t at = 0; at < sizeof *value; at += CC_BEAT_BYTES)
+        if (at < (size_t)beats * CC_BEAT_BYTES)
+            memcpy(to + at, (const uint8_t *)value + at, CC_BEAT_BYTES);
+}
+
+static int fill(uint8_t *to, const struct plan *plan, struct choice choice, unsigned width,
                 bool own_point, const struct task_inputs *inputs)
 {
-    const size_t size = (size_t)choice->beats * CC_BEAT_BYTES;
+    const size_t size = (size_t)choice.beats * CC_BEAT_BYTES;
     const unsigned limit = 8 * size < width ? 8 * (unsigned)size : width;
-    const unsigned top = plan->field.degree + 1;
+    const unsigned top = plan->field.degree + 1, count = choice.program->operand_count;
 
-    for (size_t i = 0; i < choice->program->operand_count; i++, to += size) {
-        const enum cc_operand operand = choice->program->operands[i];
-        const bits *value = value_of(operand, choice->route, own_point, inputs);
+    for (size_t i = 0; i < count; i++, to += size) {
+        const enum cc_operand operand = choice.program->operands[i];
+        const bits *value = value_of(operand, choice.route, own_point, inputs);
         int status = check_range(operand, value, limit);
 
         if (status != CC_STATUS_OK)
             return status;
-        memcpy(to, value, size);
+        copy_beats(to, value, choice.beats);
         if (operand == CC_OPERAND_K_TOP)
             to[0] = inputs->k.word[top / WORD_BITS] >> top % WORD_BITS & 1;
     }
@@ -221,7 +230,7 @@ int plan_job(curvecard_job **job, curvecard *card, const struct plan *plan,
     if (status != CC_STATUS_OK)
         return status;
     (*job)->expected_outputs = choice.program->output_count;
-    status = fill((*job)->operands, plan, &choice, info->width, takes_a_point(operation), inputs);
+    status = fill((*job)->operands, plan, choice, info->width, takes_a_point(operation), inputs);
     if (status != CC_STATUS_OK) {
         curvecard_job_free(*job);
         *job = NULL;
