@@ -1,15 +1,17 @@
 import re
+import tomllib
 
 import pytest
 
-from curvecard.curve_file import load_curve_file
-from curvecard.library import CurvecardError
+from curvecard.library import Curve, CurvecardError
 from reference.named_curves import ecparam, named_curve
 from support.curves import parameters_of, toml_of
 
 CURVE = named_curve("sect233r1")
 TOML = toml_of(CURVE)
 PEM = ecparam("-name", "sect233r1", "-param_enc", "explicit")
+P256 = named_curve("prime256v1")
+PRIME_TOML = toml_of(P256)
 
 
 @pytest.fixture
@@ -17,7 +19,7 @@ def load(tmp_path):
     def load(content):
         path = tmp_path / "curve"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return load_curve_file(path)
+        return Curve(path)
 
     return load
 
@@ -30,8 +32,8 @@ def grouped(digits, size, separator):
     return separator.join(re.findall(f".{{1,{size}}}", digits))
 
 
-def without(key):
-    return re.sub(f"(?m)^{key} = .*\n", "", TOML)
+def without(key, text=TOML):
+    return re.sub(f"(?m)^{key} = .*\n", "", text)
 
 
 SPELLINGS = {
@@ -72,6 +74,50 @@ def test_ways_of_saving(load, text, save):
     assert load(save(text)).parameters == parameters_of(CURVE)
 
 
+PRIME_SPELLINGS = {
+    "toml": PRIME_TOML,
+    "decimal": re.sub(r'"(0x\w+)"', lambda number: str(int(number[1], 16)), PRIME_TOML),
+    "negative": without("a", PRIME_TOML) + "a = -3",
+    "negative string": without("a", PRIME_TOML) + 'a = "-0x3"',
+    "implied cofactor": without("cofactor", PRIME_TOML),
+    "pem": ecparam("-name", "prime256v1", "-param_enc", "explicit"),
+    "pem with a key": ecparam("-name", "prime256v1", "-param_enc", "explicit", "-genkey"),
+}
+
+
+@pytest.mark.parametrize("spelling", PRIME_SPELLINGS)
+def test_spellings_of_a_prime_curve(load, spelling):
+    assert load(PRIME_SPELLINGS[spelling]).parameters == parameters_of(P256)
+
+
+@pytest.mark.parametrize("name", ["secp521r1", "sect571k1", "SM2"])
+def test_other_pem_files(load, name):
+    text = ecparam("-name", name, "-param_enc", "explicit")
+    assert load(text).parameters == parameters_of(named_curve(name))
+
+
+TOML_LINES = [
+    *("b=5", "b = +5", "b = 1_0", "b = 0x0_f", "b = 0o17", "b = 0b101", "b = -0", "b = 5#6"),
+    *("'b' = 5", '"b" = 5', r'"\u0062" = 5', "b = '0x5'", r'b = "0x\U00000035\t\n"'),
+    *("b = '''\n0x1\n2'''", 'b = """0x1\\  \n\n  2"""', 'b = "0x1" # "'),
+    *("b = 05", "b = 1__0", "b = 1_", "b = _1", "b = 0X5", "b = 0x", "b = -0x5", "b = 0o8"),
+    *("b = 1 2", "b =", "b =\n5", "b", "= 5", "b: 5", "b = 5;", "b = 5 a = 1", "b = 1f"),
+    *('b = "0x5', 'b = "0x\n5"', 'b = """0x5"', r'b = "\q"', r'b = "\u12"', 'b = "5" "6"'),
+]
+
+
+@pytest.mark.parametrize("line", TOML_LINES)
+def test_the_reader_agrees_with_tomllib(load, line):
+    text = f"prime = 101\na = 1\n{line}"
+    try:
+        b = tomllib.loads(text)["b"]
+    except tomllib.TOMLDecodeError:
+        with pytest.raises(CurvecardError, match=r"line [34]|'b' must be"):
+            load(text)
+    else:
+        assert load(text).parameters.b == (int("".join(b.split()), 16) if type(b) is str else b)
+
+
 def test_the_keys_for_tls(load):
     file = load(TOML + 'name = "our-curve_1"\ngroup_id = 0xFE01\n')
     assert (file.name, file.group_id) == ("our-curve_1", 0xFE01)
@@ -84,12 +130,18 @@ FAULTS = [
     (without("order"), "missing key 'order', which 'cofactor' needs"),
     (TOML.replace("polynomial", "polynomal"), "unknown key 'polynomal': did you mean 'polynomial'"),
     (TOML.replace("gx", "Gx"), "did you mean 'gx'"),
-    ("[curve]\n" + TOML, "unknown key 'curve': the keys are"),
+    ("[curve]\n" + TOML, "line 1: a curve file has no tables"),
+    ('"\\u001b[2J" = 1', "unknown key '?[2J': the keys are polynomial, prime, a, b"),
     (TOML + 'a = "0x1"\n', "line 8"),
-    (TOML.replace("polynomial", "prime"), "prime fields are not served"),
+    (without("prime", PRIME_TOML) + "prime = 35", "modulus is not a prime"),
+    (without("b", PRIME_TOML) + f'b = "{P256.b}"', "'b' could be hex or decimal"),
+    (without("a", PRIME_TOML) + f"a = -{P256.prime}", "a or b is out of range"),
+    (without("gy", PRIME_TOML) + "gy = -1", "'gy' cannot be negative"),
+    (without("b") + "b = " + "9" * 60_000, "'b' is too large"),
+    (f"prime = {2**607 - 1}\na = 1\nb = 1", "more than 576 bits"),
     (TOML + 'prime = "0x7"', "not both"),
     (without("a") + 'a = "0xg"', "'a' must be a hex string"),
-    (without("a") + "a = -1", "'a' must be a hex string"),
+    (without("a") + "a = -1", "'a' cannot be negative"),
     (without("a") + "a = true", "'a' must be a hex string"),
     (without("a") + "a = " + "[" * 5000, "no nested values"),
     (without("order") + f'order = "{CURVE.order}"', "'order' could be hex or decimal"),
@@ -101,8 +153,6 @@ FAULTS = [
     (TOML + "group_id = 65536", "'group_id' must be"),
     (TOML + "#" * 65536, "at most 65536 bytes"),
     (TOML.encode("utf-16"), "save it as UTF-8"),
-    (ecparam("-name", "prime256v1", "-param_enc", "explicit"), "prime fields are not served"),
-    (ecparam("-name", "sect283k1", "-param_enc", "explicit"), "too wide"),
     (PEM.replace("EC PARAMETERS", "CERTIFICATE"), "no EC PARAMETERS"),
     (PEM[:200], "bad EC PARAMETERS"),
 ]
@@ -116,4 +166,4 @@ def test_faults_name_the_file_and_the_cause(load, content, cause):
 
 def test_a_directory(tmp_path):
     with pytest.raises(CurvecardError, match="Is a directory"):
-        load_curve_file(tmp_path)
+        Curve(tmp_path)

@@ -6,8 +6,9 @@ import sys
 import pytest
 
 from curvecard import paths
-from curvecard_asm.image import read_image, write_image
+from curvecard_asm.image import write_image
 from support.assembling import build
+from support.configs import CONFIGS
 
 SWAP = ".program binary_mul / LD(x, R0) / LD(y, R1) / ST(R1, result_x) / ST(R0, result_y) / END"
 SHIPPED = paths.image("binary").read_bytes()
@@ -21,7 +22,7 @@ WRONG = {
     "has version 9": SHIPPED[:4] + b"\x09" + SHIPPED[5:],
     "shorter": SHIPPED[:-4],
     "do not match its hash": SHIPPED[:-1] + bytes([SHIPPED[-1] ^ 1]),
-    "the card holds": write_image(read_image(SHIPPED) + [0] * 512),
+    "the card holds": write_image([0] * (CONFIGS[paths.DEFAULT_CONFIG].code_words + 1)),
 }
 
 

@@ -5,10 +5,11 @@ import sys
 
 import pytest
 
-from reference import gf2
+from reference import gf2, montgomery
 from reference.binary_curve import random_curve
 from reference.named_curves import named_curve
-from support.curves import toml_of
+from reference.prime_curve import random_prime, random_prime_curve
+from support.curves import long, toml_of
 
 B163 = named_curve("sect163r2")
 X, Y = B163.generator
@@ -95,13 +96,44 @@ def test_a_curve_file_without_an_order_and_without_a_card(curvecard, tmp_path):
     assert "at most 91 bits" in too_long["error"]
 
 
+@pytest.mark.parametrize("bits", [61, *long(256, 257, 576)])
+def test_a_random_prime_curve_gets_a_config_that_fits(curvecard, tmp_path, bits):
+    rng = random.Random(bits)
+    curve = random_prime_curve(rng, random_prime(rng, bits))
+    (tmp_path / "prime.toml").write_text(toml_of(curve))
+    k, point = rng.getrandbits(bits) | 1 << bits, curve.random_point(rng)
+    stdin = line(k, point) + line(2 * k, point)
+    longest, too_long = answers(curvecard("mul", "--curve", "prime.toml", stdin=stdin, device=None))
+    assert point_in(longest) == curve.multiply(k, point)
+    assert f"at most {bits + 1} bits" in too_long["error"]
+
+
+@pytest.mark.parametrize("name", ["X25519", *long("X448")])
+def test_byte_strings_of_rfc_7748(curvecard, name):
+    rng, curve = random.Random(name), getattr(montgomery, name)
+    k, u = rng.randbytes(curve.size), rng.randbytes(curve.size)
+    bad = {
+        f"{k.hex()} {'00' * curve.size}": "all zeros",
+        f"{k.hex()} 09": f"u is not a byte string of {2 * curve.size} hex digits",
+        f"{k.hex()}00 {u.hex()}": "k is not a byte string",
+        f"{k.hex()} {u.hex()} 1": "two byte strings",
+    }
+    stdin = "\n".join([f"{k.hex().upper()} 0x{u.hex()}", *bad])
+    done = curvecard("mul", "--curve", name.lower(), stdin=stdin, device=None)
+    good, *errors = answers(done)
+    assert (list(good), good["u"]) == (["u", "cycles"], curve.function(k, u).hex())
+    assert done.returncode == 1
+    assert all(cause in each["error"] for cause, each in zip(bad.values(), errors, strict=True))
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
         ([], 2, "Missing option '--curve'"),
         (["--curve", "sect999"], 1, "unknown curve 'sect999'"),
-        (["--curve", "P-256"], 1, "prime fields are not served"),
-        (["--curve", "B-283"], 1, "too wide"),
+        (["--curve", "P-256"], 1, "config binary has no unit for arithmetic modulo a prime"),
+        (["--curve", "B-283"], 1, "the field is too wide for config binary; try --config wide"),
+        (["--curve", "X448", "--config", "dual"], 1, "too wide for config dual"),
         (["--curve", "B-163", "--config", "huge"], 1, "unknown config 'huge'"),
     ],
 )

@@ -22,8 +22,9 @@ CASES = [
 @pytest.mark.parametrize("case", CASES)
 def test_case(case, build, tmp_path, request):
     environment = dict(os.environ)
-    if case.endswith("on_the_virtual_card"):
-        environment["CURVECARD_DEVICE"] = str(request.getfixturevalue("card").path)
+    for ending, fixture in ("on_the_virtual_card", "card"), ("on_the_dual_card", "dual_card"):
+        if case.endswith(ending):
+            environment["CURVECARD_DEVICE"] = str(request.getfixturevalue(fixture).path)
     program = paths.built(paths.BUILD / f"lib/tests/{build}")
     run = subprocess.run(
         [program, case], cwd=tmp_path, env=environment, capture_output=True, text=True

@@ -17,6 +17,6 @@ def test_a_raw_job_of_the_curves_operands_is_a_multiplication(handle):
     assert raw.outputs == handle.run(Mul(curve, 77)).outputs
 
 
-@pytest.mark.parametrize(("name", "beats"), [("k", 2), ("result_x", 2), ("a", 1), ("a", 3)])
+@pytest.mark.parametrize(("name", "beats"), [("k", 2), ("result_x", 2), ("a", 1), ("a", 6)])
 def test_it_refuses_what_no_curve_gives_and_a_size_that_no_job_has(name, beats):
     assert Curve("sect163r2").operand(name, "named", beats) is None

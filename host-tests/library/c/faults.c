@@ -165,7 +165,8 @@ TEST(a_success_without_its_outputs_is_malformed)
     mock_serve(0);
     curvecard *card = open_card();
     OK(curvecard_curve_from_name(&curve, NULL, "sect163r2"));
-    OK(curvecard_job_mul(&job, card, curve, one, NULL));
+    OK(curvecard_job_new(&job, card,
+                         &(struct curvecard_request){CURVECARD_MUL_BASE, curve, .k = one}));
 
     /* A time-out moves the handle on to the new socket. */
     int listener = mock_listen();

@@ -66,11 +66,12 @@ static void identify(int peer, uint64_t tag, uint32_t clock_khz)
     const struct {
         struct cc_result_header header;
         struct cc_card_info info;
-    } answer = {{.abi = CC_ABI_VERSION,
-                 .output_count = sizeof answer.info / CC_BEAT_BYTES,
-                 .output_beats = 1,
-                 .tag = tag},
-                {.width = 256, .units = 1 << CC_UNIT_BINARY, .clock_khz = clock_khz}};
+    } answer = {
+        {.abi = CC_ABI_VERSION,
+         .output_count = sizeof answer.info / CC_BEAT_BYTES,
+         .output_beats = 1,
+         .tag = tag},
+        {.width = 256, .units = 1 << CC_UNIT_BINARY | 1 << CC_UNIT_PRIME, .clock_khz = clock_khz}};
 
     mock_write(peer, &answer, sizeof answer);
 }

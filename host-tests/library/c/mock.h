@@ -6,7 +6,7 @@
 
 #define MOCK_PATH "card"
 
-enum { ECHO_PROGRAM = 9, ECHO_BEATS = 16 };
+enum { ECHO_PROGRAM = 64, ECHO_BEATS = 16 };
 
 struct echo_result {
     struct cc_result_header header;
@@ -25,6 +25,6 @@ void mock_answer(int peer, struct echo_result result);
  * reads nothing while it cannot write. It identifies itself with this clock. */
 void mock_serve(uint32_t clock_khz);
 /* It never answers this program. */
-enum { LOST_PROGRAM = 10 };
+enum { LOST_PROGRAM = 65 };
 
 #endif

@@ -1,4 +1,4 @@
-/* A scalar is left neither on the heap nor on the stack. */
+/* A scalar, a nonce or a key is left neither on the heap nor on the stack. */
 #include "harness.h"
 #include "mock.h"
 
@@ -7,7 +7,7 @@
 /* It reads the same in either byte order, and at any offset. */
 enum { SECRET_BYTE = 0xa7, TELLING_BYTES = 8 };
 
-static uint8_t secret[20];
+static uint8_t secret[32];
 static bool watching;
 static size_t blocks_watched;
 
@@ -20,11 +20,34 @@ static bool holds_secret(const volatile uint8_t *bytes, size_t size)
     return run == TELLING_BYTES;
 }
 
-static struct curvecard_number secret_scalar(void)
+static struct curvecard_number secret_of(size_t size)
 {
     for (size_t i = 0; i < sizeof secret; i++)
         ((volatile uint8_t *)secret)[i] = SECRET_BYTE;
-    return (struct curvecard_number){secret, sizeof secret};
+    return (struct curvecard_number){secret, size};
+}
+
+static const struct use {
+    const char *curve;
+    enum curvecard_operation operation;
+    size_t secret_bytes;
+} uses[] = {
+    {"sect233r1", CURVECARD_MUL_BASE, 20}, {"sect233r1", CURVECARD_SIGN, 20},
+    {"P-256", CURVECARD_MUL_BASE, 32},     {"P-256", CURVECARD_SIGN, 32},
+    {"secp160r1", CURVECARD_MUL_BASE, 20}, {"X25519", CURVECARD_MUL_BASE, 32},
+};
+
+static void for_each_use(void check(const struct curvecard_request *request))
+{
+    mock_serve(0);
+    for (const struct use *use = uses; use < uses + sizeof uses / sizeof *uses; use++) {
+        const struct curvecard_number number = secret_of(use->secret_bytes);
+        curvecard_curve *curve;
+
+        OK(curvecard_curve_from_name(&curve, NULL, use->curve));
+        check(&(struct curvecard_request){use->operation, curve, number, .private_key = number});
+        curvecard_curve_free(curve);
+    }
 }
 
 void __real_free(void *block);
@@ -40,18 +63,16 @@ void __wrap_free(void *block)
 }
 
 /* The mock sends the scalar back, so it passes through the result's buffers too. */
-TEST(freed_memory_holds_no_secret)
+static void check_heap(const struct curvecard_request *request)
 {
-    curvecard_curve *curve;
+    curvecard *card = open_card();
     curvecard_job *unsent, *given_up, *finished;
 
-    mock_serve(0);
-    curvecard *card = open_card();
-    OK(curvecard_curve_from_name(&curve, NULL, "sect233r1"));
     watching = true;
-    OK(curvecard_job_mul(&unsent, card, curve, secret_scalar(), NULL));
-    OK(curvecard_job_mul(&given_up, card, curve, secret_scalar(), NULL));
-    OK(curvecard_job_mul(&finished, card, curve, secret_scalar(), NULL));
+    blocks_watched = 0;
+    OK(curvecard_job_new(&unsent, card, request));
+    OK(curvecard_job_new(&given_up, card, request));
+    OK(curvecard_job_new(&finished, card, request));
     curvecard_job_free(unsent);
     OK(curvecard_submit(card, &given_up, 1));
     curvecard_job_free(given_up);
@@ -59,7 +80,12 @@ TEST(freed_memory_holds_no_secret)
     curvecard_job_free(finished);
     curvecard_close(card);
     CHECK(blocks_watched >= 5);
-    curvecard_curve_free(curve);
+    watching = false;
+}
+
+TEST(freed_memory_holds_no_secret)
+{
+    for_each_use(check_heap);
 }
 
 __attribute__((noinline, no_sanitize("address"))) static bool stack_holds_secret(void)
@@ -70,19 +96,21 @@ __attribute__((noinline, no_sanitize("address"))) static bool stack_holds_secret
     return holds_secret(stack, sizeof stack);
 }
 
-TEST(the_stack_holds_no_secret)
+static void check_stack(const struct curvecard_request *request)
 {
-    curvecard_curve *curve;
+    curvecard *card = open_card();
     curvecard_job *job;
 
-    mock_serve(0);
-    curvecard *card = open_card();
-    OK(curvecard_curve_from_name(&curve, NULL, "sect233r1"));
-    OK(curvecard_job_mul(&job, card, curve, secret_scalar(), NULL));
+    OK(curvecard_job_new(&job, card, request));
     CHECK(!stack_holds_secret());
-    OK(curvecard_software_mul(curve, secret_scalar(), NULL, NULL, NULL));
+    int status = curvecard_software_perform(NULL, request, NULL, NULL);
+    CHECK(status == CC_STATUS_OK || status == CURVECARD_E_OPERATION);
     CHECK(!stack_holds_secret());
     curvecard_job_free(job);
     curvecard_close(card);
-    curvecard_curve_free(curve);
+}
+
+TEST(the_stack_holds_no_secret)
+{
+    for_each_use(check_stack);
 }

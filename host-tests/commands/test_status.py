@@ -3,7 +3,6 @@ import json
 
 from curvecard import paths
 from curvecard_abi import ABI
-from reference.named_curves import binary_curve_names
 
 
 def test_status_counts_jobs(curvecard, start_card):
@@ -28,7 +27,7 @@ def test_status_counts_jobs(curvecard, start_card):
 def test_status_without_a_card_says_that_it_started_one(curvecard):
     done = curvecard("status", device=None)
     report = dict(line.split(maxsplit=1) for line in done.stdout.splitlines())
-    assert (done.returncode, report["config"], report["jobs"]) == (0, "binary", "0")
+    assert (done.returncode, report["config"], report["jobs"]) == (0, "dual", "0")
     assert "No card is present" in done.stderr
 
 
@@ -36,11 +35,3 @@ def test_status_of_a_missing_card(curvecard):
     done = curvecard("status", "--json", device="gone")
     assert (done.returncode, json.loads(done.stdout)) == (1, [])
     assert "gone: the card cannot be opened" in done.stderr
-
-
-def test_curves_lists_what_openssl_has_up_to_the_width(curvecard):
-    heading, *rows = map(str.split, curvecard("curves").stdout.splitlines())
-    table = {row[0]: dict(zip(heading, row, strict=True)) for row in rows}
-    assert list(table) == binary_curve_names()
-    assert (table["sect233r1"]["nist"], table["sect233r1"]["binary"]) == ("B-233", "named")
-    assert (table["sect239k1"]["bits"], table["sect239k1"]["paper"]) == ("239", "sparse")

@@ -1,32 +1,20 @@
-"""Results and verdicts against the reference: from the card, and from the library's software."""
+"""Products on binary curves against the reference: from the card, and from software."""
 
-import re
 from dataclasses import replace
 
-import cryptography_vectors
 import pytest
 
-from curvecard.library import Card, Check, Curve, Mul
+from curvecard.library import Card, Curve, Mul
 from reference import gf2
 from reference.binary_curve import random_curve
 from reference.known_order import counted_curve, koblitz_curve
 from reference.named_curves import binary_curve_names, named_curve
-from support.curves import library_curve, outcome
+from support.curves import assert_products, library_curve, outcome
 
 EDGE_DEGREES = [2, 3, 4, 7, 8, 31, 63, 64, 65, 127, 128, 129, 191, 192, 193, 233, 254, 255]
 ALL_DEGREES = [
     m if m in EDGE_DEGREES else pytest.param(m, marks=pytest.mark.long) for m in range(2, 256)
 ]
-NIST_CURVES = ["K-163", "B-163", "K-233", "B-233"]
-
-
-def assert_products(handle, expected, cases):
-    """A case is a scalar and a point, or None for the generator."""
-    curve = library_curve(expected)
-    products = [expected.multiply(k, point or expected.generator) for k, point in cases]
-    assert [outcome(curve.software_mul(*case)) for case in cases] == products
-    results = handle.run_all(Mul(curve, *case) for case in cases)
-    assert list(map(outcome, results)) == products
 
 
 @pytest.mark.parametrize("name", binary_curve_names())
@@ -107,33 +95,3 @@ def test_special_scalars_take_the_same_cycles(start_card, rng, config, kind):
     assert list(map(outcome, results)) == products
     assert len({result.cycles for result in results}) == 1
     assert [outcome(curve.software_mul(k, point)) for k in scalars] == products
-
-
-def nist_vectors(file, name):
-    """The entries under [name], each a dict of its lines."""
-    path = f"asymmetric/ECDSA/FIPS_186-3/{file}"
-    with cryptography_vectors.open_vector_file(path, "r") as vectors:
-        sections = re.split(r"(?m)^\[([PKB]-\d+)\]", vectors.read())
-    entries = sections[sections.index(name) + 1].split("\n\n")
-    return [dict(re.findall(r"(\w+) = (.*)", entry)) for entry in entries if "Qx" in entry]
-
-
-def public_key(vector):
-    return int(vector["Qx"], 16), int(vector["Qy"], 16)
-
-
-@pytest.mark.parametrize("name", NIST_CURVES)
-def test_nist_key_pairs(handle, name):
-    curve, vectors = Curve(name), nist_vectors("KeyPair.rsp", name)
-    results = handle.run_all(Mul(curve, int(vector["d"], 16)) for vector in vectors)
-    assert len(vectors) == 10
-    assert list(map(outcome, results)) == list(map(public_key, vectors))
-
-
-@pytest.mark.parametrize("name", NIST_CURVES)
-def test_nist_public_key_validation(handle, name):
-    verdicts = {"P (0": "ok", "F (1": "out_of_range", "F (2": "not_on_curve"}
-    curve, vectors = Curve(name), nist_vectors("PKV.rsp", name)
-    results = handle.run_all(Check(curve, public_key(vector)) for vector in vectors)
-    assert len(vectors) == 12
-    assert list(map(outcome, results)) == [verdicts[vector["Result"][:4]] for vector in vectors]
