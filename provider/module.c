@@ -1,4 +1,5 @@
 /* The module's entry point, and what it tells OpenSSL about itself. */
+#include <stdlib.h>
 #include <string.h>
 #include <syslog.h>
 
@@ -74,6 +75,16 @@ static void report_refusal(enum log_target target)
         report(LOG_TO_STDERR, LOG_ERR, "not loaded: %s", cause);
 }
 
+/* Another major version brings a second libcrypto into the process, or lays out data otherwise. */
+static bool is_our_openssl(const char *version)
+{
+    if (!version || atoi(version) == OPENSSL_VERSION_MAJOR)
+        return true;
+    report(LOG_TO_STDERR, LOG_ERR, "not loaded: it is built for OpenSSL %d, and this is %s",
+           OPENSSL_VERSION_MAJOR, version);
+    return false;
+}
+
 /* A server runs this once, as root, and its workers may lose both the privileges and the
  * environment. So everything that needs either happens here. It starts no thread. */
 int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core,
@@ -88,7 +99,8 @@ int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core
     };
     struct settings settings;
 
-    if (!algorithms_load())
+    if (!is_our_openssl(settings_text(handle, core, OSSL_PROV_PARAM_CORE_VERSION)) ||
+        !algorithms_load())
         return 0;
     if (!settings_read(&settings, handle, core)) {
         report_refusal(settings.log);

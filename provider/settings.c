@@ -18,7 +18,7 @@
 
 struct text {
     const char *name;
-    char *value; /* NULL if the setting is missing or empty. */
+    const char *value; /* NULL for the default. */
 };
 
 struct texts {
@@ -26,8 +26,8 @@ struct texts {
     SETTINGS(MEMBER)
 };
 
-static struct text fetch(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core,
-                         const char *name)
+const char *settings_text(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core,
+                          const char *name)
 {
     char *value = NULL;
     OSSL_PARAM query[] = {OSSL_PARAM_utf8_ptr(name, &value, 0), OSSL_PARAM_END};
@@ -35,7 +35,7 @@ static struct text fetch(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *co
     for (; core->function_id; core++)
         if (core->function_id == OSSL_FUNC_CORE_GET_PARAMS)
             OSSL_FUNC_core_get_params(core)(handle, query);
-    return (struct text){name, value && *value ? value : NULL};
+    return value && *value ? value : NULL;
 }
 
 /* The word's place among `words`, which end with NULL; or -1. */
@@ -182,7 +182,7 @@ static bool read_selection(struct text text, add_fn *add, struct settings *setti
 bool settings_read(struct settings *settings, const OSSL_CORE_HANDLE *handle,
                    const OSSL_DISPATCH *core)
 {
-#define FETCH(name) .name = fetch(handle, core, #name),
+#define FETCH(name) .name = {#name, settings_text(handle, core, #name)},
     const struct texts texts = {SETTINGS(FETCH)};
 
     *settings = (struct settings){

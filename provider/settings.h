@@ -39,6 +39,9 @@ struct settings {
 /* Loads the curve files too. It raises an error on failure. Either way, clear the result. */
 bool settings_read(struct settings *settings, const OSSL_CORE_HANDLE *handle,
                    const OSSL_DISPATCH *core);
+/* A value as it stands in the section, or one of the core's own. NULL if missing or empty. */
+const char *settings_text(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *core,
+                          const char *name);
 void settings_clear(struct settings *settings);
 bool settings_equal(const struct settings *one, const struct settings *other);
 

@@ -31,56 +31,87 @@ static void free_waiter(ASYNC_WAIT_CTX *context, const void *key, OSSL_ASYNC_FD 
     OPENSSL_free(waiter);
 }
 
-/* NULL if the caller cannot pause. */
-static struct waiter *find_waiter(void)
+static struct waiter *new_waiter(void)
 {
-    ASYNC_JOB *caller = ASYNC_get_current_job();
-    ASYNC_WAIT_CTX *context = caller ? ASYNC_get_wait_ctx(caller) : NULL;
-    struct waiter *waiter;
-    void *data;
-    int fd;
+    struct waiter *waiter = OPENSSL_zalloc(sizeof(*waiter));
 
-    if (!context)
-        return NULL;
-    if (ASYNC_WAIT_CTX_get_fd(context, waiter_key, &fd, &data))
-        return data;
-    if ((fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) < 0)
-        return NULL;
-    if ((waiter = OPENSSL_zalloc(sizeof(*waiter))) &&
-        ASYNC_WAIT_CTX_set_wait_fd(context, waiter_key, fd, waiter, free_waiter)) {
-        waiter->eventfd = fd;
+    if (waiter && (waiter->eventfd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) >= 0)
         return waiter;
-    }
-    close(fd);
     OPENSSL_free(waiter);
     return NULL;
 }
 
-static void pause_for(struct waiter *waiter, const struct flight *flight, int64_t now_us)
+static void collect(const struct flight *flight)
+{
+    curvecard_collect(flight->card->handle, &flight->job, 1);
+}
+
+/* OpenSSL forgets the changes at each real pause. */
+static bool has_unseen_descriptor(ASYNC_WAIT_CTX *context)
+{
+    size_t added = 0, removed;
+
+    return ASYNC_WAIT_CTX_get_changed_fds(context, NULL, &added, NULL, &removed) && added > 0;
+}
+
+static void pause_until_done(ASYNC_WAIT_CTX *context, struct waiter *waiter,
+                             const struct flight *flight, int64_t now_us)
 {
     struct pollfd event = {.fd = waiter->eventfd, .events = POLLIN};
     unsigned pauses = 0;
     eventfd_t count;
 
-    if (curvecard_job_watch(flight->job, waiter->eventfd) != CURVECARD_E_PENDING)
-        return;
     *waiter = (struct waiter){waiter->eventfd, *flight, now_us};
-    while (ASYNC_pause_job() && curvecard_job_status(flight->job) == CURVECARD_E_PENDING)
+    while (ASYNC_pause_job() && !has_unseen_descriptor(context) &&
+           curvecard_job_status(flight->job) == CURVECARD_E_PENDING)
         if (++pauses > MOST_EAGER_PAUSES)
             poll(&event, 1, NAP_MS);
-    curvecard_collect(flight->card->handle, &flight->job, 1); /* In case pausing failed. */
+    collect(flight);
     waiter->flight.job = NULL;
     eventfd_read(waiter->eventfd, &count);
 }
 
+/* HAProxy learns of a descriptor only at a pause, and aborts if it later finds one that it does not
+ * know. So the descriptor is set only when a pause is certain, and taken back if none happened. */
+static void pause_first_time(ASYNC_WAIT_CTX *context, const struct flight *flight, int64_t now_us)
+{
+    struct waiter *waiter = new_waiter();
+
+    if (!waiter)
+        return;
+    if (curvecard_job_watch(flight->job, waiter->eventfd) == CURVECARD_E_PENDING &&
+        ASYNC_WAIT_CTX_set_wait_fd(context, waiter_key, waiter->eventfd, waiter, free_waiter)) {
+        pause_until_done(context, waiter, flight, now_us);
+        if (!has_unseen_descriptor(context) || !ASYNC_WAIT_CTX_clear_fd(context, waiter_key))
+            return;
+    }
+    collect(flight);
+    free_waiter(context, waiter_key, waiter->eventfd, waiter);
+}
+
+static void try_to_pause(ASYNC_WAIT_CTX *context, const struct flight *flight, int64_t now_us)
+{
+    void *data;
+    int fd;
+
+    if (!ASYNC_WAIT_CTX_get_fd(context, waiter_key, &fd, &data)) {
+        pause_first_time(context, flight, now_us);
+        return;
+    }
+    /* Several jobs may share one context, but only one of them its descriptor. */
+    struct waiter *waiter = data;
+    if (!waiter->flight.job && curvecard_job_watch(flight->job, fd) == CURVECARD_E_PENDING)
+        pause_until_done(context, waiter, flight, now_us);
+}
+
 void wait_for(const struct flight *flight, int64_t now_us)
 {
-    /* Several jobs may share one context, but only one of them its descriptor. */
-    struct waiter *waiter = find_waiter();
+    ASYNC_JOB *caller = ASYNC_get_current_job();
+    ASYNC_WAIT_CTX *context = caller ? ASYNC_get_wait_ctx(caller) : NULL;
 
     queue_join(&flight->card->queue, now_us);
-    if (waiter && !waiter->flight.job)
-        pause_for(waiter, flight, now_us);
-    curvecard_collect(flight->card->handle, &flight->job, 1);
+    if (context && curvecard_job_status(flight->job) == CURVECARD_E_PENDING)
+        try_to_pause(context, flight, now_us);
+    collect(flight);
     queue_leave(&flight->card->queue, now_us);
 }

@@ -12,7 +12,7 @@ enum {
     LOAD_MARGIN = 4,
     MOST_STRETCH = 8,
     /* A virtual card with work to do uses CPU time. If it uses none, no answer is coming. */
-    LOOK_MS = 500,
+    LOOK_MS = 1000,
     MOST_IDLE_MS = 2000,
 };
 

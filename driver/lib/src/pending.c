@@ -149,7 +149,8 @@ static int deliver_packet(curvecard *card, const uint8_t *packet, size_t size)
     return owed;
 }
 
-/* Stops at a packet with nothing owed, so that a babbling card cannot hold off the time-out. */
+/* Stops when no more is owed, and at a packet with nothing that was, so that a babbling card cannot
+ * hold off the time-out. */
 void pending_receive(curvecard *card)
 {
     int owed;
@@ -163,7 +164,7 @@ void pending_receive(curvecard *card)
         }
         owed = deliver_packet(card, card->packet, (size_t)size);
         explicit_bzero(card->packet, (size_t)size);
-    } while (owed > 0);
+    } while (owed > 0 && (card->abandoned > 0 || !TAILQ_EMPTY(&card->pending)));
     if (owed < 0)
         pending_disconnect(card, CURVECARD_E_PROTOCOL);
 }

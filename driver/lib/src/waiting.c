@@ -9,10 +9,11 @@
 #include "card.h"
 #include "job.h"
 
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 
-/* The longest poll, and so the longest that closing a card waits for the library's thread. */
+/* For the library's thread. Closing a card waits for its poll to end. */
 enum { MOST_POLL_MS = 500, LINGER_SECONDS = 1 };
 
 struct sleeper {
@@ -35,7 +36,7 @@ void waiting_advance(curvecard *card)
 
 /* A job that is queued during the poll needs no POLLOUT: it found the link full, so results are
  * about to end the poll. */
-static void poll_link(curvecard *card)
+static void poll_link(curvecard *card, int most_ms)
 {
     struct pollfd link = {card->link.fd, card->first_queued ? POLLIN | POLLOUT : POLLIN, 0};
     const int64_t left_ms = pending_deadline_ms(card) - now_ms();
@@ -43,7 +44,7 @@ static void poll_link(curvecard *card)
     card->polling = true;
     pthread_mutex_unlock(&card->lock);
     /* However it ends, a signal included, the steps that follow are right. */
-    poll(&link, 1, left_ms < 0 ? 0 : left_ms < MOST_POLL_MS ? (int)left_ms : MOST_POLL_MS);
+    poll(&link, 1, left_ms < 0 ? 0 : left_ms < most_ms ? (int)left_ms : most_ms);
     pthread_mutex_lock(&card->lock);
     card->polling = false;
     waiting_advance(card);
@@ -53,7 +54,7 @@ static void poll_link(curvecard *card)
 static void await_change(curvecard *card, const curvecard_job *job, enum job_state awaited)
 {
     if (!card->polling) {
-        poll_link(card);
+        poll_link(card, job ? INT_MAX : MOST_POLL_MS);
         return;
     }
     struct sleeper sleeper = {.job = job, .awaited = awaited, .wake = PTHREAD_COND_INITIALIZER};
