@@ -22,9 +22,9 @@ A pkeyutl -derive -inkey a.key -peerkey b.pub -out ours
 B pkeyutl -derive -inkey b.key -peerkey a.pub -out theirs
 A dgst -sha512 -sign b.key -out signature a.pub
 B dgst -sha512 -verify b.pub -signature signature a.pub
-A req -x509 -newkey ec -pkeyopt group:{curve} -noenc -subj /CN=ca -keyout ca.key -out ca.crt
+A req -x509 -newkey ec -pkeyopt group:{curve} -noenc -keyout ca.key -out ca.crt {as_ca}
 B req -new -key a.key -subj /CN=a -out a.csr
-A x509 -req -in a.csr -CA ca.crt -CAkey ca.key -out a.crt
+A x509 -req -in a.csr -CA ca.crt -CAkey ca.key -extfile /dev/null -out a.crt
 B verify -auth_level 0 -check_ss_sig -trusted ca.crt a.crt
 A cms -encrypt -aes128 -binary -in a.pub -out sealed a.crt
 B cms -decrypt -binary -in sealed -inkey a.key -out opened
@@ -49,13 +49,14 @@ A pkey -in encrypted.key -passin pass:secret -outform DER -out b.key
 A pkey -in b.key -pubout -out b.pub
 A pkeyutl -derive -inkey a.key -peerkey b.pub -out ours
 B pkeyutl -derive -inkey b.key -peerkey a.pub -out theirs
-B req -x509 -newkey ed25519 -noenc -subj /CN=ca -keyout ca.key -out ca.crt
-A x509 -new -force_pubkey a.pub -subj /CN=a -CA ca.crt -CAkey ca.key -out a.crt
+B req -x509 -newkey ed25519 -noenc -keyout ca.key -out ca.crt {as_ca}
+A x509 -new -force_pubkey a.pub -subj /CN=a -CA ca.crt -CAkey ca.key -extfile /dev/null -out a.crt
 B verify -trusted ca.crt a.crt
 A pkcs12 -export -iter 1 -in a.crt -inkey a.key -passout pass: -out a.p12
 B pkcs12 -in a.p12 -passin pass: -noenc -out a.pem
 """
 
+AS_CA = "-subj /CN=ca -addext basicConstraints=critical,CA:TRUE"
 EQUAL_FILES = [("ours", "theirs"), ("a.pub", "opened"), ("a.pub", "verified")]
 
 
@@ -64,7 +65,10 @@ def run_steps(directory, openssl, steps, configs):
 
     def run(party, *words):
         config = configs.get(party, "/dev/null")
-        return execute([openssl.command, *words], directory, OPENSSL_CONF=config).returncode
+        result = execute([openssl.command, *words], directory, OPENSSL_CONF=config)
+        if result.returncode:
+            print(directory.name, *words, "\n", result.stderr)
+        return result.returncode
 
     def read(name):
         return (directory / name).read_bytes() if (directory / name).exists() else None
@@ -79,7 +83,7 @@ def compare(tmp_path, openssl, make_setup, dual_card):
     """Gives what happens without the provider, and what the provider has counted."""
 
     def run(curve, steps):
-        setup, steps = make_setup(devices=dual_card.path), steps.format(curve=curve)
+        setup, steps = make_setup(devices=dual_card.path), steps.format(curve=curve, as_ca=AS_CA)
         expected = run_steps(tmp_path / "without", openssl, steps, {})
         for party in "AB":
             assert run_steps(tmp_path / party, openssl, steps, {party: setup.config}) == expected

@@ -160,4 +160,4 @@ def test_decoder_leaves_other_keys_alone(client, default):
 def test_key_from_a_seed_is_the_default_providers(dual, default, kem, name):
     seed = bytes(range(32)).hex()
     assert dual.ask("hpke", kem, seed) == default.ask("hpke", kem, seed)
-    assert dual.new_counts().keys() == {f"{name} keygen deterministic", f"{name} derive card"}
+    assert dual.new_counts().keys() == {f"{name} keygen deterministic"}

@@ -147,7 +147,7 @@ def malformed(r, s, order):
     negative = bytes([2, r_der[1] + 1]) + (-r).to_bytes(r_der[1] + 1, "big", signed=True)
     for half in 0, order, order + r, 2**600:
         yield from (encode(half, s), encode(r, half))
-    yield from (b"", good[:1], good[:-1], good + b"\0", b"\x31" + good[1:])
+    yield from (good[:1], good[:-1], good + b"\0", b"\x31" + good[1:])
     yield b"\x30\x81" + good[1:]
     yield b"\x30\x80" + good[2:] + b"\0\0"
     for parts in [], [r_der], [r_der, s_der, s_der], [padded, s_der], [negative, s_der]:
@@ -162,6 +162,8 @@ def test_malformed_signatures_get_the_default_providers_answer(dual, default, du
         for signature in malformed(r, s, named_curve(SMALL).order):
             arguments = form, None, SMALL, public_key(SMALL), MESSAGE, signature
             assert dual.verify(*arguments) == default.verify(*arguments) != "1"
+        # For this one the default provider has -1 or 0, by its version and the entry point.
+        assert dual.verify(*arguments[:-1], b"").split()[0] == "-1"
 
 
 def test_key_off_the_curve_verifies_nothing(dual, default):
