@@ -71,7 +71,7 @@ static enum outcome multiply_on_card(const struct keyexch *exchange, struct task
     uint8_t product[POINT_BYTES];
     struct curvecard_point peer;
 
-    if (!scalar || !key_point(exchange->peer, &peer))
+    if (!scalar || key_curve(exchange->peer) != task.curve || !key_point(exchange->peer, &peer))
         return offload_decline(task, SOFTWARE_CURVE);
     if (cofactor_mode && !task.curve->is_whole_group) {
         if (!clear_cofactor(task.curve, exchange->peer->point, product))
@@ -117,7 +117,7 @@ static bool deliver(struct settings *settings, uint8_t *x, size_t x_size, uint8_
 }
 
 /* Like the card, and unlike the default provider, we multiply no secret by a point outside the
- * subgroup, even for a caller who skipped the check. */
+ * subgroup, even for a caller who skipped the check. Cofactor mode makes any point safe. */
 static bool is_safe_in_software(const struct keyexch *exchange, const struct curve *curve)
 {
     struct settings settings = {0};

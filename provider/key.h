@@ -33,7 +33,7 @@ void key_release(struct key *key);
 /* Holds `key`, which may be NULL, in place of what `*held` was. */
 void key_replace(struct key **held, struct key *key);
 
-/* Call it before `software` changes. */
+/* Call it before the numbers in `software` change. */
 void key_forget(struct key *key);
 
 bool key_has_scalar(const struct key *key);

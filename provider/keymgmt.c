@@ -77,31 +77,31 @@ static int get_params(void *keydata, OSSL_PARAM params[])
 }
 
 /* A TLS peer's point comes this way, and reading it back would cost an EC key an inversion. */
-static void note_point(struct key *key, const OSSL_PARAM params[])
+static void note_point(struct key *key, const OSSL_PARAM *param)
 {
-    const OSSL_PARAM *param = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY);
-    const struct curve *curve;
-    const uint8_t *encoded;
+    const struct curve *curve = key_curve(key);
+    const uint8_t *encoded = param->data;
 
-    if (!param || param->data_type != OSSL_PARAM_OCTET_STRING)
-        return;
-    curve = key_curve(key);
-    encoded = param->data;
-    if (curve->for_card && param->data_size == point_bytes(curve) &&
+    if (curve->for_card && param->data_type == OSSL_PARAM_OCTET_STRING &&
+        param->data_size == point_bytes(curve) &&
         (curve->is_montgomery || encoded[0] == POINT_CONVERSION_UNCOMPRESSED))
         key_remember_point(key, encoded);
 }
 
+/* No other setting changes a key's numbers. */
 static int set_params(void *keydata, const OSSL_PARAM params[])
 {
+    const OSSL_PARAM *point = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY);
     struct key *key = keydata;
 
     if (!key)
         return 0;
-    key_forget(key);
+    if (point)
+        key_forget(key);
     if (!key->type->keymgmt.set_params(key->software, params))
         return 0;
-    note_point(key, params);
+    if (point)
+        note_point(key, point);
     return 1;
 }
 

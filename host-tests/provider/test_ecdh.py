@@ -146,6 +146,12 @@ def test_decoded_peer_is_checked_on_the_card(client, card):
     assert client.new_counts() == counted("sect233k1", "card", "check")
 
 
+@on_newer_openssl
+def test_caller_may_ask_for_the_default_providers_decoder(client):
+    assert client.ask("decode", public_key_info("sect233k1"), "provider=default") == ["EC default"]
+    assert client.new_counts() == {}
+
+
 @on_every_openssl
 def test_decoder_leaves_other_keys_alone(client, default):
     for name in "SM2", "X25519":

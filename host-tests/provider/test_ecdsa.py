@@ -173,6 +173,24 @@ def test_key_off_the_curve_verifies_nothing(dual, default):
         assert dual.verify(*arguments) == default.verify(*arguments) != "1"
 
 
+def test_key_outside_the_subgroup_verifies_nothing_on_the_card(dual, default):
+    """The default provider would accept such a signature whenever the small part cancels."""
+    curve = named_curve(SMALL)
+    point = curve.add(curve.multiply(int(PRIVATE, 16), curve.generator), curve.lift(0))
+    signature = default.sign("at_once", None, SMALL, PRIVATE, MESSAGE)
+    arguments = "at_once", None, SMALL, encode_point(curve, point), MESSAGE, signature
+    assert dual.verify(*arguments) == "0 wrong order"
+
+
+def test_private_keys_at_and_past_the_ends(dual):
+    curve = named_curve(SMALL)
+    z = ecdsa.leading_bits(curve, MESSAGE)
+    for scalar in 0, 1, curve.order - 1, curve.order + 1:
+        signature = dual.sign("prehashed", None, SMALL, f"{scalar:x}", MESSAGE)
+        assert ecdsa.verify(curve, curve.multiply(scalar, curve.generator), z, *decode(signature))
+    assert dual.new_counts() == {f"{SMALL} sign card": 4}
+
+
 def nonce_of(name, signature, digest):
     curve, (r, s) = named_curve(name), decode(signature)
     z = ecdsa.leading_bits(curve, digest)

@@ -53,7 +53,7 @@ def test_fresh_key_has_the_same_uses(start_client, default, dual_card, words):
     client = start_client(devices=dual_card.path, operations="keygen")
     assert client.ask("use", words) == default.ask("use", words)
     outcome = "curve" if words.split()[0] in ("sect409k1", "SM2", "X448") else "card"
-    assert [name for name in client.new_counts() if "keygen" in name][0].endswith(outcome)
+    assert [name.split()[2] for name in client.new_counts() if "keygen" in name] == [outcome]
 
 
 @on_every_openssl

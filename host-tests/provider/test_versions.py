@@ -12,7 +12,7 @@ def test_clean_exit(tmp_path, openssl, dual_card, outcome):
     """With the default settings, so that the pool has jobs on the card as the process ends."""
     device = dual_card.path if outcome == "card" else tmp_path / "absent"
     setup = Setup(tmp_path, openssl.module, devices=device, pool_keys=2, curves="sect163k1")
-    words = "speed -elapsed -seconds 1 ecdhk163".split()
+    words = ["speed", "-elapsed", "-seconds", "1", "ecdhk163"]
     result = execute([openssl.command, *words], OPENSSL_CONF=setup.config)
     assert result.returncode == 0, result.stderr
     assert setup.new_counts()[f"sect163k1 keygen {outcome}"] == 2
@@ -41,7 +41,7 @@ def test_module_for_3_0_serves_3_5(dual_card, tmp_path):
 @pytest.mark.parametrize(("program", "module"), [(NEWER[1], SYSTEM), (SYSTEM, NEWER[1])])
 def test_module_for_another_major_version_is_not_used(tmp_path, program, module):
     setup = Setup(tmp_path, module.module)
-    words = "genpkey -algorithm X25519".split()
+    words = ["genpkey", "-algorithm", "X25519"]
     result = execute([program.command, *words], OPENSSL_CONF=setup.config)
     assert result.returncode in (0, 1)
     assert program is SYSTEM or "built for OpenSSL 3" in result.stderr

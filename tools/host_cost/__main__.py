@@ -43,7 +43,8 @@ def with_provider(rounds: int, card: Path | None) -> list[int]:
         config, counters = directory / "openssl.cnf", directory / "counters"
         provider_counters.create(counters)
         settings = {"module": paths.built(paths.PROVIDER), "counters": counters, "pool_keys": 0}
-        settings |= {"devices": card} if card else {"curves": "none"}
+        # Without a time-out, a caller wakes each second to see that a virtual card is alive.
+        settings |= {"devices": card, "timeout_ms": 600_000} if card else {"curves": "none"}
         config.write_bytes(openssl_config.with_provider(None, settings))
         counts = _count(directory, config, rounds)
         stats = provider_counters.read(counters)
@@ -55,7 +56,10 @@ def with_provider(rounds: int, card: Path | None) -> list[int]:
 
 def main(rounds: int) -> None:
     with virtual_card("dual") as card:
-        columns = [without_provider(rounds), *(with_provider(rounds, at) for at in (None, card.path))]
+        columns = [
+            without_provider(rounds),
+            *(with_provider(rounds, at) for at in (None, card.path)),
+        ]
     print(f"{'':18}{'default':>10}{'software':>10}{'':8}{'card':>10}")
     for (curve, operation), default, software, offloaded in zip(CASES, *columns, strict=True):
         excess = software / default - 1
