@@ -2,18 +2,24 @@
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 DIST := $(BUILD)/dist
-WHEEL := $(DIST)/curvecard-$(VERSION)-py3-none-linux_$(shell uname -m).whl
-DEBS := $(BUILD)/deb/stamp
 
-TEST_PRODUCTS += $(WHEEL) $(DEBS)
+TEST_PRODUCTS += test-packages
+LONG_TEST_PRODUCTS += long-test-packages
 
-.PHONY: wheel deb wheel-products
+.PHONY: wheel deb pack-wheel pack-deb wheel-products test-packages long-test-packages
 
 wheel: setup ## Build the Python package, with the virtual cards, into build/dist
-	@+$(MAKE_AFTER_SETUP) $(WHEEL)
+	@+$(MAKE_AFTER_SETUP) pack-wheel
 
 deb: setup-deb ## Build the Debian packages into build/dist
-	@+$(MAKE_AFTER_SETUP) $(DEBS)
+	@+$(MAKE_AFTER_SETUP) pack-deb
+
+# Most tests are content with one virtual card.
+test-packages: all
+	@$(MAKE) pack-deb DIST=$(BUILD)/test-packages CURVECARD_CONFIGS=dual
+
+long-test-packages: test-products
+	@$(MAKE) pack-wheel
 
 # The wheel. It holds these under curvecard/products, laid out as they are under $(BUILD).
 
@@ -22,40 +28,37 @@ WHEEL_CONFIGS := $(CURVECARD_CONFIGS:%=hw/configs/%.toml)
 WHEEL_BINARIES := $(LIBCURVECARD_SO).0 $(PROVIDER) $(foreach config,$(CURVECARD_CONFIGS), \
 	$(CARDS)/$(config)/curvecard-virtual $(TRACERS)/$(config)/curvecard-trace)
 WHEEL_PRODUCTS := $(WHEEL_BINARIES) $(GENERATED_MICROCODE) $(CURVECARD_CONFIGS:%=$(IMAGES)/%.img)
-WHEEL_SOURCES := setup.py pyproject.toml README.md \
-	$(shell find assembler cli driver/abi -type f -not -name '*.pyc')
 
 # For setup.py, which names the DESTINATION.
 wheel-products: $(WHEEL_CONFIGS) $(WHEEL_PRODUCTS)
 	install -D -m 644 -t '$(DESTINATION)/configs' $(WHEEL_CONFIGS)
+	$(if $(wildcard bitstreams),cp -r bitstreams '$(DESTINATION)')
 	cd $(BUILD) && cp --parents -t '$(DESTINATION)' $(WHEEL_PRODUCTS:$(BUILD)/%=%)
 	cd '$(DESTINATION)' && strip --strip-debug $(WHEEL_BINARIES:$(BUILD)/%=%)
 
-$(WHEEL): $(WHEEL_CONFIGS) $(WHEEL_PRODUCTS) $(WHEEL_SOURCES) | $(PYTHON_TOOLS)
+pack-wheel: $(WHEEL_CONFIGS) $(WHEEL_PRODUCTS) | $(PYTHON_TOOLS)
+	rm -f $(DIST)/*.whl
 	MAKEFLAGS= $(PYTHON) -m pip wheel --quiet --disable-pip-version-check --no-deps \
-		--no-build-isolation --wheel-dir $(@D) .
+		--no-build-isolation --wheel-dir $(DIST) .
 
 # The Debian packages. debian/*.install share out the files that are gathered in $(STAGE).
 
 STAGE := $(BUILD)/deb/curvecard
-PACKAGING := $(wildcard packaging/*.* packaging/debian/*)
 PUBLIC_HEADERS := driver/lib/include/curvecard.h $(GEN)/curvecard_abi.h
 MULTIARCH = $(shell dpkg-architecture --query DEB_HOST_MULTIARCH)
 SOURCE_DATE = $(shell git log -1 --format=%cD 2>/dev/null || date --rfc-email)
 FILL_IN = sed 's/@VERSION@/$(VERSION)/; s/@MULTIARCH@/$(MULTIARCH)/; s/@DATE@/$(SOURCE_DATE)/'
 
-$(DEBS): $(WHEEL) $(PUBLIC_HEADERS) $(MODULE_SOURCES) driver/kernel/60-curvecard.rules $(PACKAGING) \
-		docs/operating.md $(wildcard examples/servers/*)
-	rm -rf $(@D)
+pack-deb: pack-wheel $(PUBLIC_HEADERS) $(MODULE_SOURCES)
+	rm -rf $(dir $(STAGE)) $(DIST)/*.deb
 	install -D -m 644 -t $(STAGE)/include $(PUBLIC_HEADERS)
 	install -D -m 644 -t $(STAGE)/module $(MODULE_SOURCES)
 	cp -r packaging/debian packaging/openssl.cnf packaging/systemd.conf packaging/launch.py \
 		$(LIBCURVECARD_SO).0 $(PROVIDER) driver/kernel/60-curvecard.rules docs examples/servers $(STAGE)
-	$(PYTHON) -m zipfile --extract $(WHEEL) $(STAGE)/python
+	$(PYTHON) -m zipfile --extract $(DIST)/*.whl $(STAGE)/python
 	$(FILL_IN) packaging/curvecard.pc.in >$(STAGE)/curvecard.pc
 	$(FILL_IN) packaging/changelog.in >$(STAGE)/debian/changelog
 	cp LICENSE $(STAGE)/debian/copyright
 	cd $(STAGE) && MAKEFLAGS= dpkg-buildpackage --build=binary --no-sign --no-pre-clean \
 		--no-check-builddeps >../log 2>&1 || { cat ../log >&2; exit 1; }
-	rm -f $(DIST)/*.deb && mv $(@D)/*.deb $(DIST)
-	@touch $@
+	mv $(dir $(STAGE))*.deb $(DIST)

@@ -1,6 +1,8 @@
-// Takes the cluster's place where the flow is tested. Every input reaches an output through a
-// register, so that synthesis keeps the whole shell.
-module cc_cluster (
+// Takes the cluster's place where the shell or the flow is tested. A job's operands come back as
+// its outputs. Like the cluster, it never answers in the cycle in which it is asked.
+module cc_cluster
+  import cc_abi_pkg::*;
+(
     input logic clk_i,
     input logic rst_i,
 
@@ -21,12 +23,26 @@ module cc_cluster (
 
     output logic idle_o
 );
+  job_header_t job;
+  result_header_t result;
+
+  assign job = job_data_i;
+  assign result = '{
+          abi: job.abi,
+          output_count: job.operand_count,
+          output_beats: job.operand_beats,
+          cycles: 32'(job.field),
+          tag: job.tag,
+          default: '0
+      };
+
   assign job_ready_o = !result_valid_o;
-  assign idle_o = !result_valid_o;
+  assign idle_o = !result_valid_o && result_last_o;
 
   always_ff @(posedge clk_i) begin
-    result_valid_o <= !rst_i && (result_valid_o ? !result_ready_i : job_valid_i);
-    result_last_o <= job_last_i;
-    result_data_o <= job_data_i ^ code_hash_i ^ 128'({code_write_i, code_addr_i, code_data_i});
+    result_valid_o <= result_valid_o ? !result_ready_i : job_valid_i;
+    if (job_valid_i && job_ready_o)
+      {result_data_o, result_last_o} <= {result_last_o ? result : job_data_i, job_last_i};
+    if (rst_i) {result_valid_o, result_last_o} <= 2'b01;
   end
 endmodule

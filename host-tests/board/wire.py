@@ -7,6 +7,7 @@ import signal
 import subprocess
 import threading
 import tty
+from contextlib import suppress
 
 from curvecard import paths
 from curvecard.serial.frames import LINK
@@ -37,6 +38,9 @@ def noise(seed, one_in):
     return spoil
 
 
+TIMEOUT_SECONDS = 64  # The simulated line is hundreds of times slower than the real one.
+
+
 class Wire:
     """`to_board` and `to_host` are functions that each stretch of bytes passes through."""
 
@@ -58,8 +62,17 @@ class Wire:
     def __exit__(self, *exception):
         self._board.kill()
         self._thread.join()
-        self._board.communicate()
+        self._board.stdin.close()
+        self._board.stdout.close()
         self.unplug()
+
+    @property
+    def pid(self):
+        return self._board.pid
+
+    def inject(self, data):
+        with self._lock:
+            self._board.stdin.write(data)
 
     def press_reset(self):
         self._board.send_signal(signal.SIGUSR1)
@@ -81,13 +94,13 @@ class Wire:
     def _carry(self):
         output = self._board.stdout
         while self._board.poll() is None:
-            with self._lock:
-                host = self._ends and self._ends[0]
-                ready, _, _ = select.select([output, host] if host else [output], [], [], 0.02)
-                try:
-                    if host in ready:
-                        self._board.stdin.write(self.to_board(os.read(host, 4096)))
+            host = self._ends and self._ends[0]
+            # The cable may be pulled, or the board ended, at any moment.
+            with suppress(OSError):
+                ready, _, _ = select.select([output, host] if host else [output], [], [], 0.05)
+                with self._lock:
+                    host = self._ends and self._ends[0]
                     if output in ready and (data := self.to_host(output.read(4096))) and host:
                         os.write(host, data)
-                except (BlockingIOError, BrokenPipeError):
-                    pass
+                    if host in ready:
+                        self._board.stdin.write(self.to_board(os.read(host, 4096)))

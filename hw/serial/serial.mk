@@ -3,6 +3,9 @@
 SERIAL_PACKAGES := $(GEN)/cc_link_pkg.sv hw/serial/cc_frame_pkg.sv
 SERIAL_RTL := $(SERIAL_PACKAGES) $(filter-out $(SERIAL_PACKAGES),$(sort $(wildcard hw/serial/*.sv)))
 
+# A manifest's digests are compared with this too.
+PRODUCTS += $(GEN)/cc_link_pkg.sv
+
 $(GEN)/cc_link_pkg.sv: cli/curvecard/serial/link.toml $(GENERATOR) | $(PYTHON_TOOLS)
 	@mkdir -p $(@D)
 	$(PYTHON) -m hw.serial.link_package > $@
@@ -15,7 +18,7 @@ lint-serial: $(call rtl_files,binary) $(SERIAL_RTL)
 # Simulation
 
 SERIAL := $(BUILD)/serial
-TEST_PRODUCTS += $(SERIAL)/binary/curvecard-board
+TEST_PRODUCTS += $(SERIAL)/binary/curvecard-board $(SERIAL)/stand-in/curvecard-board
 LONG_TEST_PRODUCTS += $(SERIAL)/dual/curvecard-board
 
 BOARD_MODEL := model/Vcc_serial_card.h
@@ -43,6 +46,10 @@ endef
 $(foreach config,binary dual,\
 	$(eval $(call board_model_rules,$(SERIAL)/$(config),$(call rtl_files,$(config)))))
 
+# The packages, the rings' memory, and an echo in the cluster's place.
+SERIAL_STAND_IN := $(filter %_pkg.sv %/cc_ram.sv,$(call rtl_files,binary)) host-tests/board/stand_in.sv
+$(eval $(call board_model_rules,$(SERIAL)/stand-in,$(SERIAL_STAND_IN)))
+
 # The ECPIX-5
 
 ECPIX5_BUILDS := hw/serial/ecpix5/builds.toml
@@ -54,7 +61,7 @@ ECPIX5_COPIES = $(addprefix $(ECPIX5)/sources/,$(notdir $(ECPIX5_RTL)))
 ECPIX5_IMAGE = $(ECPIX5)/ecpix5-$(CONFIG)
 ECPIX5_STEP = $(PYTHON) -m hw.serial.ecpix5
 
-.PHONY: bitstream-ecpix5 keep-bitstream
+.PHONY: bitstream-ecpix5 keep-bitstream wheel-bitstreams
 bitstream-ecpix5: $(ECPIX5_RTL) $(addprefix hw/serial/ecpix5/,cc_ecpix5.sv pins.lpf) \
 		$(CARRY_CHAINS) | $(TIMING_TOOLS)
 	@$(ECPIX5_STEP) prepare --builds $(ECPIX5_BUILDS) --synthesis '$(ECP5_SYNTHESIS)' \
@@ -65,6 +72,10 @@ bitstream-ecpix5: $(ECPIX5_RTL) $(addprefix hw/serial/ecpix5/,cc_ecpix5.sv pins.
 keep-bitstream: ## Put CONFIG's last ECPIX-5 image and its manifest into bitstreams/
 	@mkdir -p bitstreams
 	cp $(ECPIX5_IMAGE).bit.gz $(ECPIX5_IMAGE).json bitstreams/
+
+wheel-products: wheel-bitstreams
+wheel-bitstreams: $(call rtl_files,binary) $(call rtl_files,dual) $(SERIAL_RTL)
+	$(ECPIX5_STEP) install '$(DESTINATION)/bitstreams'
 
 # Slang reads the card, and Yosys itself the top, as only it knows the PLL's parameters.
 $(ECPIX5)/netlist.json: $(ECPIX5)/synthesis.json

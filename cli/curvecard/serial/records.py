@@ -1,5 +1,7 @@
 """The little that the bridge and the self-test need to know of records."""
 
+from collections.abc import Sequence
+
 from curvecard.library import CardInfo
 from curvecard.serial.frames import BEAT, LINK
 from curvecard_abi import ABI, Struct
@@ -60,7 +62,7 @@ def with_clock(result: bytes, khz: int) -> bytes:
     return result[: RESULT.size] + _with(_CARD_INFO, result[RESULT.size :], clock_khz=khz)
 
 
-def verdict(status: str, tag: int, outputs: tuple[int, ...] = (), beats: int = 0) -> bytes:
+def verdict(status: str, tag: int, outputs: Sequence[int] = (), beats: int = 0) -> bytes:
     """A result record of no cycles."""
     header = RESULT.pack(
         abi=ABI["abi_version"],
@@ -69,7 +71,17 @@ def verdict(status: str, tag: int, outputs: tuple[int, ...] = (), beats: int = 0
         output_beats=beats,
         tag=tag,
     )
-    return header + b"".join(output.to_bytes(beats * BEAT, "little") for output in outputs)
+    return header + _body(outputs, beats)
+
+
+def job(program: int, field: int, operands: Sequence[int], beats: int) -> bytes:
+    sizes = {"operand_count": len(operands), "operand_beats": beats}
+    header = JOB.pack(abi=ABI["abi_version"], program=program, field=field, **sizes)
+    return header + _body(operands, beats)
+
+
+def _body(values: Sequence[int], beats: int) -> bytes:
+    return b"".join(value.to_bytes(beats * BEAT, "little") for value in values)
 
 
 def without_cycles(result: bytes) -> bytes:

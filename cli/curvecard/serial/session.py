@@ -9,6 +9,8 @@ import secrets
 from collections import deque
 from dataclasses import dataclass
 
+import click
+
 from curvecard.serial import frames
 from curvecard.serial.frames import BEAT, FRAME_BEATS, Reply
 
@@ -19,8 +21,8 @@ _MOST_UNANSWERED = _NUMBERS // 2
 _PATIENCE = (1 / 256, 1 / 4)
 
 
-class SessionLost(Exception):
-    """The board was reset, or another host took it."""
+class SessionLost(click.ClickException):
+    pass
 
 
 @dataclass
@@ -131,7 +133,7 @@ class Session:
             for reply in self._reader.flush():
                 self._take(reply, now)
         if self.is_open and self._other_id is not None:
-            raise SessionLost
+            raise SessionLost("the board was reset")
         ignored = self._timeouts % 2 == 1 and (bool(self._unanswered) or not self.is_open)
         self._waiting_since, self._must_ask = now, True
         self._timeouts += 1

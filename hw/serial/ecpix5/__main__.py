@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -12,6 +13,7 @@ from typing import Any
 
 import click
 
+from curvecard import bitstreams
 from hw.serial.ecpix5 import pll, sources, timing
 
 _PART = "LFE5UM5G-85F-8BG554I"
@@ -111,6 +113,20 @@ def finish(folder: Path, manifest: Path) -> None:
     }
     manifest.write_text(_json(facts | inputs), "utf-8")
     click.echo(f"{image}: {facts['mhz']} MHz, and routed for {facts['routed_mhz']}", err=True)
+
+
+@main.command()
+@click.argument("destination", type=_PATH)
+def install(destination: Path) -> None:
+    """Copy bitstreams/ into a package, with the digests that its sources have now."""
+    destination.mkdir(parents=True, exist_ok=True)
+    names: list[str] = []
+    for path in sorted(bitstreams.FOLDER.glob(f"{bitstreams.BOARD}-*")):
+        shutil.copyfile(path, destination / path.name)
+        if path.suffix == ".json":
+            names += json.loads(path.read_bytes())["sources"]
+    digests = _json(bitstreams.source_digests(names))
+    (destination / bitstreams.PACKAGED_DIGESTS).write_text(digests, "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,67 @@
+"""Checks a board against OpenSSL, and measures its engines without the line in the way."""
+
+from dataclasses import dataclass
+
+from curvecard.domain import Domain
+from curvecard.library import CardInfo, Curve, CurvecardError, Mul
+from curvecard.serial import records
+from curvecard.serial.board import Board, BoardError
+from curvecard.serial.frames import BEAT
+from curvecard.workloads import Workload
+from curvecard_abi import ABI
+
+
+@dataclass(frozen=True)
+class Trial:
+    curve: str
+    job: bytes
+    result: bytes  # but for its cycles
+
+
+@dataclass(frozen=True)
+class Measurement:
+    curve: str
+    runs: int
+    cycles_per_op: float  # of the whole cluster
+    measured_ops_s: float
+
+
+def trial(label: str, curve: Curve, info: CardInfo, generic: bool) -> Trial:
+    """A random multiplication, with the answer that the host computes for it."""
+    case = next(case for case in Workload(curve).cases("ecdh") if case.status == "ok")
+    assert isinstance(case.job, Mul)
+    k = case.job.k
+    if curve.is_montgomery:  # RFC 7748's clamping
+        top = 1 << curve.field_bits - 1
+        k = k % top & -(curve.parameters.cofactor or 1) | top
+
+    program = ABI.programs[f"{curve.parameters.form}_mul"]
+    domain = Domain(label, curve, curve.path(info, generic), is_curve=True)
+    for beats in domain.least_beats, domain.least_beats + 1:  # k may outgrow the field
+        names = [*ABI.field_operands, *program.inputs]
+        values = [k if name == "k" else domain.operand(name, beats) for name in names]
+        operands = [
+            value for value in values if value is not None and not value >> 8 * BEAT * beats
+        ]
+        if len(operands) == len(names):
+            job = records.job(program.id, domain.field_word, operands, beats)
+            outputs = case.outputs[: len(program.outputs)]
+            return Trial(label, job, records.verdict("ok", 0, outputs, beats))
+    raise CurvecardError(f"{label}: the self-test needs a prime curve's order")
+
+
+def measure(board: Board, trial: Trial, runs: int) -> Measurement:
+    """Raises an error unless every result is right."""
+    if records.without_cycles(board.ask(trial.job)) != trial.result:
+        raise BoardError(f"{trial.curve}: the board's result is wrong")
+    before = board.identify()
+    signature = board.repeat(trial.job, runs)
+    after = board.identify()
+    if (ran := after["jobs"] - before["jobs"]) != runs:
+        raise BoardError(f"{trial.curve}: the board ran {ran:,} of {runs:,} jobs")
+    if signature != records.signature(trial.result, runs):
+        raise BoardError(f"{trial.curve}: some of the {runs:,} repeated results are wrong")
+    cycles = (after["busy_cycles"] - before["busy_cycles"]) / runs
+    return Measurement(
+        trial.curve, runs, round(cycles, 1), round(1000 * after["clock_khz"] / cycles)
+    )

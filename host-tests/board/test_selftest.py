@@ -1,0 +1,56 @@
+"""`curvecard selftest` on the simulated board, with the shipped microcode."""
+
+import dataclasses
+import json
+from contextlib import closing
+
+import pytest
+
+from board.command import run_command
+from board.wire import TIMEOUT_SECONDS, Wire
+from curvecard.library import Curve
+from curvecard.serial import selftest
+from curvecard.serial.board import Board, BoardError
+from curvecard.serial.port import Port
+from support import records
+
+
+def self_test(wire, *arguments):
+    done = run_command("selftest", wire.path, f"--timeout={TIMEOUT_SECONDS}", "--json", *arguments)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_it_checks_and_measures_each_curve_that_the_board_serves(tmp_path):
+    with Wire(tmp_path) as wire:
+        rows = self_test(wire, "--runs=4")
+    assert [(row["curve"], row["runs"]) for row in rows] == [("sect163r2", 4), ("sect233r1", 4)]
+    for row in rows:
+        assert row["measured_ops_s"] * row["cycles_per_op"] == pytest.approx(125e6, rel=0.001)
+
+
+@pytest.mark.long
+def test_it_checks_the_prime_curves_of_dual(tmp_path):
+    curves = ["X25519", "prime256v1"]
+    with Wire(tmp_path, "dual", mhz=60) as wire:
+        rows = self_test(wire, "--runs=2", *(f"--curve={curve}" for curve in curves))
+    assert [row["curve"] for row in rows] == curves
+
+
+def test_it_counts_the_engines_cycles_and_finds_wrong_results(tmp_path, monkeypatch):
+    with Wire(tmp_path) as wire, closing(Port(wire.path)) as port:
+        board = Board(port, TIMEOUT_SECONDS)
+        trial = selftest.trial("B-163", Curve("B-163"), board.load(), generic=False)
+        [alone] = records.parse_results(board.ask(trial.job))
+        once = selftest.measure(board, trial, 1).cycles_per_op
+        assert once == pytest.approx(alone.cycles, rel=0.05)
+
+        other = bytes([trial.result[-1] ^ 1])
+        with pytest.raises(BoardError, match="the board's result is wrong"):
+            selftest.measure(board, dataclasses.replace(trial, result=trial.result[:-1] + other), 1)
+
+        # The chip repeats a job whose scalar has one wrong bit.
+        spoilt = trial.job[:-32] + bytes([trial.job[-32] ^ 1]) + trial.job[-31:]
+        monkeypatch.setattr(board, "repeat", lambda _, runs: Board.repeat(board, spoilt, runs))
+        with pytest.raises(BoardError, match="repeated results are wrong"):
+            selftest.measure(board, trial, 2)
