@@ -32,13 +32,16 @@ class Bitstream:
 
 def read_bitstream(config: str, folder: Path = FOLDER) -> Bitstream | None:
     """None if the config has no image."""
-    path = folder / f"{BOARD}-{config}.json"
+    return read_manifest(folder / f"{BOARD}-{config}.json")
+
+
+def read_manifest(path: Path) -> Bitstream | None:
     if not path.exists():
         return None
     try:
         manifest = json.loads(path.read_bytes())
         then = manifest["sources"]
-        now = _packaged_digests(folder) if paths.INSTALLED else source_digests(list(then))
+        now = _packaged_digests(path.parent) if paths.INSTALLED else source_digests(list(then))
         return Bitstream(
             part=manifest["part"],
             engines=int(manifest["engines"]),

@@ -4,7 +4,6 @@ import json
 import os
 import re
 from dataclasses import replace
-from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -13,7 +12,7 @@ from click.testing import CliRunner
 from curvecard import bitstreams, paths
 from curvecard.benchmark import Measurement
 from curvecard.commands import bench
-from curvecard.comparison import link, paper
+from curvecard.comparison import builds, link, paper
 
 SVG = "{http://www.w3.org/2000/svg}"
 SOURCE = "hw/cluster/cc_cluster.sv"
@@ -36,7 +35,7 @@ MEASURED = Measurement(
 )
 
 
-def write_manifest(folder, **changes):
+def write_manifest(folder, name="ecpix5-binary.json", **changes):
     manifest = {
         "part": "PART",
         "engines": 3,
@@ -47,7 +46,7 @@ def write_manifest(folder, **changes):
         "resources": {},
         "sources": bitstreams.source_digests([SOURCE]),
     }
-    (folder / "ecpix5-binary.json").write_text(json.dumps(manifest | changes))
+    (folder / name).write_text(json.dumps(manifest | changes))
 
 
 @pytest.fixture
@@ -56,8 +55,8 @@ def run(card, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CURVECARD_DEVICE", str(card.path))
     monkeypatch.setattr(bench, "measure", lambda _, label, *more: replace(MEASURED, curve=label))
-    read = partial(bitstreams.read_bitstream, folder=tmp_path)
-    monkeypatch.setattr(bench, "read_bitstream", read)
+    monkeypatch.setattr(bitstreams, "FOLDER", tmp_path)
+    monkeypatch.setattr(builds, "LONE_ENGINES", tmp_path)
 
     def invoke(*arguments, curve="sect163r2"):
         arguments = [f"--curve={curve}", *arguments]
@@ -79,6 +78,14 @@ def test_the_projection_comes_from_the_manifest(run, tmp_path):
     assert "changed" not in done.stderr
 
 
+def test_an_engine_routed_alone_stands_in_for_a_bitstream(run, tmp_path):
+    write_manifest(tmp_path, "binary.json", engines=1, mhz=150)
+    assert projection(run("--json"))[:3] == (1, 150, 50_000)
+    assert "no whole chip, but 1 engine routed at 150.0 MHz" in run().stdout
+    write_manifest(tmp_path)
+    assert projection(run("--json"))[:2] == (3, 125)
+
+
 def test_there_is_none_without_a_manifest(run):
     assert projection(run("--json")) == (None,) * 4
 
@@ -87,7 +94,7 @@ def test_there_is_none_from_other_sources(run, tmp_path):
     write_manifest(tmp_path, sources={SOURCE: "0" * 64})
     done = run("--json")
     assert (done.exit_code, projection(done)) == (0, (None,) * 4)
-    assert re.search(rf"sources have changed.*{SOURCE}.*3 engines at 125 MHz", done.stderr)
+    assert re.search(rf"sources have changed.*{SOURCE}.*3 engines routed at 125.0 MHz", done.stderr)
 
 
 def test_the_table_names_what_it_compares(run, tmp_path):
@@ -96,7 +103,12 @@ def test_the_table_names_what_it_compares(run, tmp_path):
     row = dict(zip(*(re.split("  +", line) for line in table.splitlines()), strict=True))
     rates = [row[f"{kind}/s"] for kind in ("Projected", "Serial link", "OpenSSL", "Paper")]
     assert rates == ["125,000", "2,330", "5,000", "6,955"]
-    for fact in "3 engines at 125 MHz on the PART", "nextpnr-ecp5 0.11", "on one core of", "baud":
+    for fact in (
+        "3 engines routed at 125.0 MHz on the PART",
+        "nextpnr-ecp5 0.11",
+        "on one core of",
+        "baud",
+    ):
         assert fact in notes
 
 

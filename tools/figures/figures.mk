@@ -1,1 +1,23 @@
-# The figures of docs/performance.md.
+# The figures of docs/performance.md. Slow targets save what they measure; `make area` is another.
+
+CYCLES_CONFIGS ?= binary dual wide
+
+.PHONY: cycles scaling keep-timing figures
+
+cycles: $(LIBCURVECARD_SO) $(CYCLES_CONFIGS:%=$(CARDS)/%/curvecard-virtual) \
+		$(CYCLES_CONFIGS:%=$(IMAGES)/%.img)
+cycles: ## Run the benchmark on CYCLES_CONFIGS for docs/performance.md, and save the results
+	$(PYTHON) -m tools.figures.cycles $(CYCLES_CONFIGS)
+
+scaling: $(LIBCURVECARD_SO) $(CARDS)/binary/curvecard-virtual $(CLUSTER_CARDS) $(IMAGES)/binary.img
+scaling: ## Simulate clusters of 1 to 16 engines, and save their speed
+	$(PYTHON) -m tools.figures.scaling $(CLUSTER_CONFIGS)
+
+TIMING_REPORT ?= $(TIMING)/report-$(TIMING_SEED).json
+
+keep-timing: $(TIMING_REPORT) $(TIMING_RTL) $(CARRY_CHAINS) ## Save what `make timing` routed
+	$(PYTHON) -m tools.figures.routed $(TIMING_CONFIG) $(TIMING_SEED) $^
+
+figures: $(foreach config,$(CYCLES_CONFIGS),$(call rtl_files,$(config))) | $(PYTHON_TOOLS)
+figures: ## Write the tables and the chart from what has been saved
+	$(PYTHON) -m tools.figures.page

@@ -9,12 +9,12 @@ from pathlib import Path
 import click
 
 from curvecard.benchmark import HANDSHAKE, OPERATIONS, Measurement, hardest_operation, measure
-from curvecard.bitstreams import Bitstream, read_bitstream
 from curvecard.cards import config_option, generic_option, microcode_option, open_card
 from curvecard.comparison import columns, link
+from curvecard.comparison.builds import Build, builds_of, describe_changes
 from curvecard.comparison.chart import draw_chart
 from curvecard.comparison.host import describe_host
-from curvecard.comparison.rows import Row, describe_build, printable, sources
+from curvecard.comparison.rows import Row, printable, sources
 from curvecard.curve_file import find_curve
 from curvecard.files import write_product
 from curvecard.fitting import card_for
@@ -142,18 +142,12 @@ def _measure_with_progress(
         return measured
 
 
-def _current_build(config: str) -> Bitstream | None:
-    build = read_bitstream(config)
-    if build and build.changed_sources:
-        first, *more = build.changed_sources
-        changed = f"{first} and {len(more)} more" if more else first
-        click.echo(
-            f"The sources have changed since the bitstream of {config} was built ({changed}). "
-            f"Nothing is projected from its {describe_build(build)}.",
-            err=True,
-        )
-        return None
-    return build
+def _current_build(config: str) -> Build | None:
+    for build in builds_of(config):
+        if not build.manifest.changed_sources:
+            return build
+        click.echo(f"{describe_changes(config, build)} Nothing is projected from it.", err=True)
+    return None
 
 
 def _echo_report(rows: list[Row], notes: list[str]) -> None:

@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 
 from curvecard.benchmark import HANDSHAKE, Measurement
-from curvecard.bitstreams import Bitstream
 from curvecard.comparison import link, paper
+from curvecard.comparison.builds import Build
 
 _OPERATION_NAMES = {"ecdh": "ECDH", "keygen": "key generation", HANDSHAKE: "TLS handshake"}
 
@@ -17,7 +17,7 @@ def printable(name: str) -> str:
 @dataclass(frozen=True)
 class Row:
     measured: Measurement
-    build: Bitstream | None
+    build: Build | None
 
     @property
     def curve(self) -> str:
@@ -32,7 +32,8 @@ class Row:
     def projected_ops_s(self) -> float | None:
         if not self.build:
             return None
-        return round(self.build.engines * self.build.mhz * 1e6 / self.measured.cycles_per_op, 1)
+        routed = self.build.manifest
+        return round(routed.engines * routed.mhz * 1e6 / self.measured.cycles_per_op, 1)
 
     @property
     def link_ops_s(self) -> float | None:
@@ -44,25 +45,19 @@ class Row:
 
     def as_json(self) -> dict[str, object]:
         return asdict(self.measured) | {
-            "engines": self.build and self.build.engines,
-            "mhz": self.build and self.build.mhz,
+            "engines": self.build and self.build.manifest.engines,
+            "mhz": self.build and self.build.manifest.mhz,
             "projected_ops_s": self.projected_ops_s,
             "link_ops_s": self.link_ops_s,
             "paper_ops_s": self.paper_ops_s,
         }
 
 
-def describe_build(build: Bitstream) -> str:
-    engines = f"{build.engines} engine{'s' * (build.engines != 1)}"
-    routers = [f"{tool} {version}" for tool, version in build.tools.items() if "nextpnr" in tool]
-    return ", ".join([f"{engines} at {build.mhz:g} MHz on the {build.part}", *routers])
-
-
 def sources(rows: list[Row], host: str) -> list[str]:
     """A sentence on each kind of figure in the rows."""
     builds = {row.measured.config: row.build for row in rows}
     notes = [
-        f"Projected for {config}: {describe_build(build)}."
+        f"Projected for {config}: {build}."
         if build
         else f"No projection for {config}: it has no routed build of these sources."
         for config, build in builds.items()

@@ -1,0 +1,1 @@
+"""Measures and writes the figures of docs/performance.md."""

@@ -1,0 +1,54 @@
+"""Runs the benchmark for the page's rows on the configs that are named, and saves the results."""
+
+import sys
+from dataclasses import asdict
+from typing import NamedTuple
+
+from curvecard.benchmark import HANDSHAKE, measure
+from curvecard.cards import open_card
+from curvecard.comparison.host import describe_host
+from curvecard.curve_file import find_curve
+from tools.figures import saved
+
+
+class Subject(NamedTuple):
+    curve: str
+    op: str = "ecdh"
+    generic: bool = False
+
+
+SUBJECTS = {
+    "binary": [
+        *map(Subject, ("sect163r2", "sect193r1", "sect233r1", "sect233k1")),
+        Subject("sect163r2", generic=True),
+        Subject("sect233r1", generic=True),
+        Subject("examples/curves/dense233.toml"),
+    ],
+    "dual": [
+        *(Subject("X25519", op) for op in ("ecdh", "keygen")),
+        *(Subject("P-256", op) for op in ("ecdh", "keygen", "sign", "verify")),
+        *map(Subject, ("brainpoolP256r1", "sect233r1")),
+        *(Subject(group, HANDSHAKE) for group in ("X25519", "P-256")),
+    ],
+    "wide": [
+        *map(Subject, ("sect283r1", "sect409r1", "sect571r1", "X448", "P-521")),
+        *(Subject("P-384", op) for op in ("ecdh", "sign", "verify", HANDSHAKE)),
+    ],
+}
+
+
+def measure_config(config: str) -> None:
+    measurements = []
+    for name, op, generic in SUBJECTS[config]:
+        with open_card(config, generic) as card:
+            measured = measure(card, name, find_curve(name)[1], generic, op)
+        print(f"{config} {name} {op} {measured.path}: {measured.cycles_per_op:,.0f}", flush=True)
+        measurements.append(asdict(measured))
+    saved.save(config, {"host": describe_host(), "measurements": measurements})
+
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - SUBJECTS.keys():
+        sys.exit(f"the page has rows for {', '.join(SUBJECTS)}, and none for {min(unknown)}")
+    for config in sys.argv[1:]:
+        measure_config(config)
