@@ -117,7 +117,7 @@ def measure(
             1 + _OUTPUT_COUNTS[each["program"]] * each["operand_beats"] for each in headers
         ],
         measured_ops_s=round(count / seconds, 1) if is_real else None,
-        openssl_ops_s=_openssl_rate(steps, by_step),
+        openssl_ops_s=openssl_rate(steps, by_step),
     )
 
 
@@ -134,7 +134,7 @@ def _checked(label: str, case: Case, result: Result) -> Result:
     return result
 
 
-def _openssl_rate(steps: list[Step], by_step: list[list[Case]]) -> float | None:
+def openssl_rate(steps: list[Step], by_step: list[list[Case]]) -> float | None:
     seconds = 0.0
     for step, cases in zip(steps, by_step, strict=True):
         if not step.workload.openssl:

@@ -22,7 +22,7 @@ class Part:
     def engines(self, config: str) -> int | None:
         """None for a config whose size in this family has not been saved."""
         engine = load_area().get(config, {}).get(self.family)
-        return engine and min(max(self.engines_within_share(engine), 1), MAX_ENGINES)
+        return min(max(self.engines_within_share(engine), 1), MAX_ENGINES) if engine else None
 
 
 ECP5_85F = Part("ECP5-85F", "ecp5", Resources(83_640, 83_640, 156, 208))

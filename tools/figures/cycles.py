@@ -1,10 +1,10 @@
 """Runs the benchmark for the page's rows on the configs that are named, and saves the results."""
 
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
-from curvecard.benchmark import HANDSHAKE, measure
+from curvecard.benchmark import HANDSHAKE, USUAL_CERTIFICATE, measure
 from curvecard.cards import open_card
 from curvecard.comparison.host import describe_host
 from curvecard.curve_file import find_curve
@@ -43,6 +43,8 @@ def measure_config(config: str) -> None:
         with open_card(config, generic) as card:
             measured = measure(card, name, find_curve(name)[1], generic, op)
         print(f"{config} {name} {op} {measured.path}: {measured.cycles_per_op:,.0f}", flush=True)
+        if measured.certificate not in (None, name):
+            measured = replace(measured, certificate=USUAL_CERTIFICATE)  # By NIST's name.
         measurements.append(asdict(measured))
     saved.save(config, {"host": describe_host(), "measurements": measurements})
 

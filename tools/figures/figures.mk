@@ -2,12 +2,15 @@
 
 CYCLES_CONFIGS ?= binary dual wide
 
-.PHONY: cycles scaling keep-timing figures
+.PHONY: cycles openssl-speed scaling keep-timing figures
 
 cycles: $(LIBCURVECARD_SO) $(CYCLES_CONFIGS:%=$(CARDS)/%/curvecard-virtual) \
 		$(CYCLES_CONFIGS:%=$(IMAGES)/%.img)
 cycles: ## Run the benchmark on CYCLES_CONFIGS for docs/performance.md, and save the results
 	$(PYTHON) -m tools.figures.cycles $(CYCLES_CONFIGS)
+
+openssl-speed: $(LIBCURVECARD_SO) ## Time OpenSSL again for those results, and keep its best speeds
+	$(PYTHON) -m tools.figures.openssl
 
 scaling: $(LIBCURVECARD_SO) $(CARDS)/binary/curvecard-virtual $(CLUSTER_CARDS) $(IMAGES)/binary.img
 scaling: ## Simulate clusters of 1 to 16 engines, and save their speed

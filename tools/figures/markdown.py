@@ -11,7 +11,7 @@ _NUMBER = re.compile(r"[\d,.]*%?")
 def table(lines: Sequence[Sequence[str]]) -> str:
     """The first line has the headings. Columns of numbers are aligned to the right."""
     if not lines[1:]:
-        return "None.\n"
+        return "There are no rows for this table.\n"
     columns = zip(*lines[1:], strict=True)
     rule = ["---:" if all(map(_NUMBER.fullmatch, column)) else "---" for column in columns]
     return "".join(f"| {' | '.join(line)} |\n" for line in [lines[0], rule, *lines[1:]])

@@ -73,7 +73,7 @@ def headline() -> str:
 
 def projected() -> str:
     rows = [row for row in _rows() if row.build]
-    return _table(rows, SUBJECT, RATES, _CORES) + "\n" + paragraph(*_notes(rows))
+    return _table(rows, SUBJECT, RATES, _CORES) + "\n" + paragraph(*_notes(_rows()))
 
 
 def cycles() -> str:
@@ -88,13 +88,13 @@ def unrouted() -> str:
         core = row.measured.openssl_ops_s
         return number(core and core * row.measured.cycles_per_op / 1e6)
 
-    rates = {"OpenSSL/s": RATES["OpenSSL/s"], "MHz to equal it": break_even}
-    return _table([row for row in _rows() if not row.build], SUBJECT, rates)
+    rates = {"OpenSSL/s": RATES["OpenSSL/s"], "MHz at which one engine equals it": break_even}
+    return _table([r for r in _rows() if r.measured.openssl_ops_s and not r.build], SUBJECT, rates)
 
 
 def throughput_losses() -> str:
     losers = [f"{row.curve} {row.operation}" for row in _rows() if (_cores(row) or 1) < 1]
-    return paragraph(f"**In throughput:** {'; '.join(losers) or 'nowhere'}.")
+    return paragraph(f"Among the projected rows: {'; '.join(losers) or 'none'}.")
 
 
 def latency_losses() -> str:
