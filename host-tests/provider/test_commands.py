@@ -5,7 +5,7 @@ import re
 import pytest
 
 from provider.harness import execute
-from provider.versions import on_every_openssl
+from provider.versions import on_every_openssl, on_newer_openssl
 from reference.named_curves import ecparam
 
 ALL_CURVES = re.findall(r"(?m)^  (\S+) *:", ecparam("-list_curves"))
@@ -109,6 +109,12 @@ def test_montgomery_curves(compare, curve, outcome):
     assert set(statuses.values()) == {0}
     assert equal[0]
     assert counts == {f"{curve} keygen {outcome}": 2, f"{curve} derive {outcome}": 2}
+
+
+@on_newer_openssl
+@pytest.mark.parametrize("curve", ["SM2", "Oakley-EC2N-3"])
+def test_odd_curves(compare, curve):
+    assert compare(curve, EC_STEPS)[2]
 
 
 @pytest.mark.long
