@@ -105,7 +105,7 @@ def test_the_table_names_what_it_compares(run, tmp_path):
     assert rates == ["125,000", "2,330", "5,000", "6,955"]
     for fact in (
         "3 engines routed at 125.0 MHz on the PART",
-        "nextpnr-ecp5 0.11",
+        "nextpnr 0.11",
         "on one core of",
         "baud",
     ):
@@ -137,9 +137,9 @@ def test_the_bars_are_in_proportion(run, tmp_path):
     write_manifest(tmp_path)
     run("--chart", "chart.svg")
     chart = ElementTree.parse("chart.svg")
-    _, card, core, papers = (each.get("width") for each in chart.iter(f"{SVG}rect"))
-    shares = [float(width) / float(card) for width in (core, papers)]
-    assert shares == pytest.approx([5000 / 125_000, 6955 / 125_000], rel=0.01)
+    _, card, *others = (each.get("width") for each in chart.iter(f"{SVG}rect"))
+    shares = [float(width) / float(card) for width in others]
+    assert shares == pytest.approx([rate / 125_000 for rate in (2326, 5000, 6955)], rel=0.01)
     texts = [each.text for each in chart.iter(f"{SVG}text")]
     assert {"card, projected", "125,000", "5,000", "6,955"} <= set(texts)
 

@@ -1,7 +1,5 @@
 """The page's blocks on speed: the saved measurements, beside the bitstreams' clocks."""
 
-from functools import cache
-
 from curvecard.benchmark import Measurement
 from curvecard.comparison import columns, paper
 from curvecard.comparison.builds import builds_of
@@ -23,7 +21,6 @@ HEADLINE = [
 ]
 
 
-@cache
 def _rows() -> list[Row]:
     return [
         Row(Measurement(**measured), next(builds_of(config), None))
@@ -67,8 +64,7 @@ def chart() -> bytes:
 def headline() -> str:
     rows = _headline_rows()
     names = {name: SUBJECT[name] for name in ("Config", "Curve", "Operation")}
-    rates = {name: RATES[name] for name in ("Projected/s", "OpenSSL/s", "Paper/s")}
-    return _table(rows, names, rates) + "\n" + paragraph(*_notes(rows))
+    return _table(rows, names, RATES) + "\n" + paragraph(*_notes(rows))
 
 
 def projected() -> str:
@@ -94,7 +90,7 @@ def unrouted() -> str:
 
 def throughput_losses() -> str:
     losers = [f"{row.curve} {row.operation}" for row in _rows() if (_cores(row) or 1) < 1]
-    return paragraph(f"Among the projected rows: {'; '.join(losers) or 'none'}.")
+    return paragraph(f"Projected rows that are slower than a core: {'; '.join(losers) or 'none'}.")
 
 
 def latency_losses() -> str:

@@ -10,7 +10,7 @@ import click
 
 from curvecard.benchmark import HANDSHAKE, OPERATIONS, Measurement, hardest_operation, measure
 from curvecard.cards import config_option, generic_option, microcode_option, open_card
-from curvecard.comparison import columns, link
+from curvecard.comparison import columns
 from curvecard.comparison.builds import Build, builds_of, describe_changes
 from curvecard.comparison.chart import draw_chart
 from curvecard.comparison.host import describe_host
@@ -154,5 +154,5 @@ def _echo_report(rows: list[Row], notes: list[str]) -> None:
     table = columns.cells(rows, {**columns.SUBJECT, **columns.CYCLES, **columns.RATES})
     echo_table(table, last_numbers=len(table[0]) - len(columns.SUBJECT))
     click.echo()
-    for note in [*notes, link.DESCRIPTION] if any(row.link_ops_s for row in rows) else notes:
+    for note in notes:
         click.echo(note)

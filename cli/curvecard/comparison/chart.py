@@ -14,14 +14,15 @@ SCALE_NOTE = "Each group of bars has its own scale."
 _BARS: list[tuple[str, str, Callable[[Row], float | None]]] = [
     ("card, measured", "#009e73", lambda row: row.measured.measured_ops_s),
     ("card, projected", "#0072b2", lambda row: row.projected_ops_s),
+    ("serial link's limit", "#56b4e9", lambda row: row.link_ops_s),
     ("one CPU core", "#e69f00", lambda row: row.measured.openssl_ops_s),
     ("the paper", "#999999", lambda row: row.paper_ops_s),
 ]
 
-# In pixels, but for the characters in a line of the notes.
+# In pixels, but for the characters in a line.
 _WIDTH, _MARGIN, _BARS_LEFT, _LONGEST_BAR = 720, 16, 136, 500
 _LINE, _BAR_HEIGHT, _GAP = 17, 12, 8
-_NOTE_CHARACTERS = 105
+_HEADING_CHARACTERS, _NOTE_CHARACTERS = 85, 105
 
 
 class _Page:
@@ -75,7 +76,8 @@ def _draw_group(page: _Page, row: Row) -> None:
     measured = row.measured
     path = "" if measured.path.startswith("named") else ", generic path"
     cycles = f"{number(measured.cycles_per_op)} cycles on {measured.config}"
-    page.line(f"{row.curve} {row.operation}{path}: {cycles}", font_weight="bold")
+    for line in textwrap.wrap(f"{row.curve} {row.operation}{path}: {cycles}", _HEADING_CHARACTERS):
+        page.line(line, font_weight="bold")
     bars = [(label, colour, value) for label, colour, of in _BARS if (value := of(row))]
     for label, colour, value in bars:
         text = number(value) if isinstance(value, int) else rate(value)

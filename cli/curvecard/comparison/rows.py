@@ -53,15 +53,19 @@ class Row:
         }
 
 
+def _describe_projection(config: str, build: Build | None) -> str:
+    if not build:
+        return f"No projection for {config}: it has no routed build of these sources."
+    age = ", from earlier sources" if build.manifest.changed_sources else ""
+    return f"Projected for {config}: {build}{age}."
+
+
 def sources(rows: list[Row], host: str) -> list[str]:
     """A sentence on each kind of figure in the rows."""
     builds = {row.measured.config: row.build for row in rows}
-    notes = [
-        f"Projected for {config}: {build}."
-        if build
-        else f"No projection for {config}: it has no routed build of these sources."
-        for config, build in builds.items()
-    ]
+    notes = [_describe_projection(config, build) for config, build in builds.items()]
+    if any(row.link_ops_s for row in rows):
+        notes.append(link.DESCRIPTION)
     if any(row.measured.openssl_ops_s for row in rows):
         notes.append(f"CPU: {host}.")
     if any(row.paper_ops_s for row in rows):

@@ -1,0 +1,36 @@
+"""`make figures`, on the saved measurements and a manifest that is made up."""
+
+import json
+
+import pytest
+
+from curvecard import bitstreams
+from curvecard.comparison import builds
+from tools.figures import page, saved, speed
+from tools.figures.markdown import fill_blocks
+
+
+@pytest.fixture
+def filled(monkeypatch, tmp_path):
+    """The performance page, if `dual` had 2 engines at 1 MHz and nothing else had been routed."""
+    used = {name: {"used": 1} for name in ("lut4", "flip_flop", "dsp", "ram")}
+    manifest = {"part": "PART", "engines": 2, "mhz": 1, "routed_mhz": 1, "seed": 1, "tools": {}}
+    manifest |= {"resources": used, "sources": {"gone.sv": ""}}
+    (tmp_path / "ecpix5-dual.json").write_text(json.dumps(manifest))
+    monkeypatch.setattr(bitstreams, "FOLDER", tmp_path)
+    monkeypatch.setattr(builds, "LONE_ENGINES", tmp_path)
+    return fill_blocks(page.PAGES[0].read_text(), page.BLOCKS)
+
+
+def test_the_page_follows_the_manifests(filled):
+    x25519 = saved.load("dual")["measurements"][0]
+    assert f"| dual | X25519 | ECDH | named_prime | {2e6 / x25519['cycles_per_op']:.0f} |" in filled
+    prose = " ".join(filled.split())
+    assert "slower than a core: X25519 ECDH;" in prose
+    assert "from earlier sources" in prose and "No projection for binary" in prose
+    assert b"2 engines routed at 1.0 MHz" in speed.chart()
+
+
+def test_only_a_marked_block_is_replaced():
+    text = "before\n<!-- make figures: a -->\n{}<!-- end -->\nafter\n"
+    assert fill_blocks(text.format("old\n"), {"a": lambda: "\\1 new\n"}) == text.format("\\1 new\n")
