@@ -32,7 +32,6 @@ WHEEL_PRODUCTS := $(WHEEL_BINARIES) $(GENERATED_MICROCODE) $(CURVECARD_CONFIGS:%
 # For setup.py, which names the DESTINATION.
 wheel-products: $(WHEEL_CONFIGS) $(WHEEL_PRODUCTS)
 	install -D -m 644 -t '$(DESTINATION)/configs' $(WHEEL_CONFIGS)
-	$(if $(wildcard bitstreams),cp -r bitstreams '$(DESTINATION)')
 	cd $(BUILD) && cp --parents -t '$(DESTINATION)' $(WHEEL_PRODUCTS:$(BUILD)/%=%)
 	cd '$(DESTINATION)' && strip --strip-debug $(WHEEL_BINARIES:$(BUILD)/%=%)
 

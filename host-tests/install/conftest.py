@@ -2,8 +2,20 @@ import pytest
 
 from curvecard import paths
 
+PACKAGES = paths.BUILD / "test-packages"
+
+
+def packed(pattern):
+    found = sorted(PACKAGES.glob(pattern))
+    assert found, "run 'make test-packages'"
+    return found
+
+
+@pytest.fixture(scope="session")
+def wheel():
+    return packed("*.whl")[0]
+
 
 @pytest.fixture(scope="session")
 def debs():
-    paths.built(paths.BUILD / "deb/stamp")
-    return sorted((paths.BUILD / "dist").glob("*.deb"))
+    return packed("*.deb")

@@ -1,5 +1,6 @@
 """`pip install`, into an environment that knows nothing of the checkout."""
 
+import json
 import os
 import sys
 import zipfile
@@ -8,12 +9,6 @@ import pytest
 
 from curvecard import paths
 from install.uses import call, check_the_command
-
-
-@pytest.fixture(scope="module")
-def wheel():
-    """The newest."""
-    return max(paths.built(paths.BUILD / "dist").glob("*.whl"), key=os.path.getmtime)
 
 
 def install(requirement, directory, **variables):
@@ -29,19 +24,20 @@ def test_a_wheel(wheel, tmp_path):
     check_the_command(install(wheel, tmp_path), tmp_path)
 
 
-def test_the_wheel_has_every_card_and_no_link_to_the_checkout(wheel):
+def test_the_wheel_does_not_name_the_checkout(wheel):
     with zipfile.ZipFile(wheel) as archive:
-        names = archive.namelist()
-        for config in paths.config_names():
-            for name in (
-                f"card/{config}/curvecard-virtual",
-                f"trace/{config}/curvecard-trace",
-                f"microcode/{config}.img",
-                f"configs/{config}.toml",
-            ):
-                assert f"curvecard/products/{name}" in names
-        for name in names:
+        for name in archive.namelist():
             assert bytes(paths.ROOT) not in archive.read(name), name
+
+
+@pytest.mark.long
+def test_the_whole_wheel_has_every_card(tmp_path):
+    (wheel,) = (paths.BUILD / "dist").glob("*.whl")
+    curvecard = install(wheel, tmp_path)
+    for config in paths.config_names():
+        show_the_card = [*curvecard, "run", "--config", config, "--", *curvecard, "status", "--json"]
+        assert json.loads(call(show_the_card, tmp_path))["cards"][0]["config"] == config
+        assert any(tmp_path.glob(f"venv/**/products/trace/{config}/curvecard-trace"))
 
 
 @pytest.mark.long

@@ -11,6 +11,7 @@ from provider.harness import Setup, environment
 from tools.servers import certificates, server
 
 SANITIZED = paths.PROVIDER.parent / "address" / paths.PROVIDER.name
+SETTINGS = {"pool_keys": 0, "self_test": "no", "timeout_ms": 60_000, "log": "stderr"}
 CRASH = r"Sanitizer|runtime error|exited on signal|exit signal|unexpectedly|\[(alert|emerg)\]"
 
 
@@ -47,14 +48,14 @@ def address_sanitizer():
 def serve(directory, address_sanitizer):
     """Runs a server with the provider under ASan and UBSan, and checks that it ends well.
 
-    `settings` are the provider's. Unless they ask for a pool, each operation is one job.
+    `settings` are the provider's. Unless they ask for a pool or self-tests, the card's jobs are
+    just the operations.
     """
 
     @contextmanager
     def start(kind, card, directives=None, launcher=(), sanitized=True, **settings):
         module = SANITIZED if sanitized else paths.PROVIDER
-        defaults = {"devices": card.path, "pool_keys": 0, "timeout_ms": 60_000, "log": "stderr"}
-        setup = Setup(directory, module, **defaults | settings)
+        setup = Setup(directory, module, devices=card.path, **SETTINGS | settings)
         variables = environment(OPENSSL_CONF=setup.config, **address_sanitizer if sanitized else {})
         # ASan cannot cope with every kernel's address randomisation.
         launcher = [*launcher, "setarch", "--addr-no-randomize"]

@@ -35,20 +35,8 @@ def jobs_done(card):
 
 @contextmanager
 def expect(server, card, counts):
-    """The card's own counter may rise further, by the self-tests of processes that are new."""
+    """By the provider's counters, and by the card's own."""
     server.new_counts()
-    before = jobs_done(card)
-    yield
-    assert server.new_counts() == counts
-    assert jobs_done(card) - before >= _jobs(counts)
-
-
-@contextmanager
-def expect_exactly(server, card, counts):
-    """For a server of one process, which has tested the card on these curves."""
-    with expect(server, card, counts), expect_jobs(card, _jobs(counts)):
+    with expect_jobs(card, counts.total()):
         yield
-
-
-def _jobs(counts):
-    return sum(count for label, count in counts.items() if label.endswith(" card"))
+    assert server.new_counts() == counts

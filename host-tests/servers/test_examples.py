@@ -1,6 +1,7 @@
 """Each example configuration, in its unmodified server."""
 
 import os
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,7 @@ def test_versions_certificates_and_resumption(serve, dual_card, kind):
             assert made == Handshake(version, "X25519", "ECDSA", is_resumed=False)
 
             # Only TLS 1.3 exchanges keys again.
-            group, counts = ("X25519", EXCHANGE) if version == "TLSv1.3" else (None, {})
+            group, counts = ("X25519", EXCHANGE) if version == "TLSv1.3" else (None, Counter())
             with expect(server, dual_card, counts):
                 made = s_client(server, option, "-sess_in", "session")
             assert made == Handshake(version, group, None, is_resumed=True)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from servers.counting import HANDSHAKE, by_outcome, jobs_done
+from servers.counting import by_outcome, jobs_done
 from support.processes import activity, is_asleep, paused, wait_until
-from tools.servers.kinds import APACHE_EVENT, APACHE_PREFORK, HAPROXY, NGINX
+from tools.servers.kinds import APACHE_EVENT, APACHE_PREFORK, HAPROXY, KINDS, NGINX
 from tools.servers.load import Load
 
 long = pytest.mark.long
@@ -49,22 +49,23 @@ def await_rest(process):
 
 
 @pytest.mark.parametrize(
-    "kind", [NGINX, pytest.param(HAPROXY, marks=long)], ids=lambda kind: kind.name
+    ("name", "reloads"),
+    [("nginx", 10), *(pytest.param(name, 50, marks=long) for name in ("nginx", "haproxy"))],
 )
-def test_50_reloads_under_load_with_few_slots(serve, start_card, kind):
-    card = start_card("binary")
+def test_reloads_under_load_with_few_slots(serve, start_card, name, reloads):
+    kind, card = KINDS[name], start_card("binary")
     unused = descriptors(card.process.pid)
     limit_connections(card, 8)
     directives = {kind.groups: CHEAP_CURVE}
     with serve(kind, card, directives, operations="derive", spill_above=4) as server:
         load = Load(server, CHEAP_CURVE)
         load.handshake()
-        for _ in range(50):
+        for _ in range(reloads):
             with ThreadPoolExecutor(1) as pool:
                 handshakes = pool.submit(load.handshakes, 2, clients=2)
                 replace_workers(server, 1)
                 handshakes.result()
-        assert by_outcome(server.new_counts(), "derive") == {"card": 101}
+        assert by_outcome(server.new_counts(), "derive") == {"card": 1 + 2 * reloads}
         await_rest(*server.workers())
     wait_until(lambda: descriptors(card.process.pid) == unused)
 
@@ -75,10 +76,10 @@ def test_128_workers(serve, start_card, connections):
     card = start_card("binary")
     limit_connections(card, connections)
     directives = {NGINX.groups: CHEAP_CURVE, NGINX.workers: 128}
-    with serve(NGINX, card, directives, operations="derive", spill_above=0) as server:
+    with serve(NGINX, card, directives, operations="check", spill_above=0) as server:
         wait_until(lambda: len(server.workers()) == 128)
         Load(server, CHEAP_CURVE).handshakes(256, clients=32)
-        outcomes = by_outcome(server.new_counts(), "derive")
+        outcomes = by_outcome(server.new_counts(), "check")
     served = (server.directory / "access.log").read_text().splitlines()
     assert len({line.split()[0] for line in served}) > 64
     assert outcomes.total() == 256
@@ -135,15 +136,15 @@ def test_aborted_handshakes_in_haproxy(serve, start_card, rounds):
 def test_the_card_is_killed_amid_500_handshakes_and_restarted(serve, start_card, tmp_path, kind):
     path = tmp_path / "card"
     cards = [start_card("dual", path=path)]
-    # Only its own user can connect to a virtual card again.
-    directives = {"user": pwd.getpwuid(os.geteuid()).pw_name, kind.workers: 4}
-    directives[kind.groups] = "X25519"
+    directives = {kind.groups: "X25519"}
+    if kind is NGINX:
+        # Only its own user can connect to a virtual card again.
+        directives |= {"user": pwd.getpwuid(os.geteuid()).pw_name, kind.workers: 16}
     turns, phases = threading.Lock(), []
 
     def disturb(number):
         with turns:
             if number == 200:
-                wait_until(lambda: jobs_done(cards[0]) > 8)
                 cards[0].process.kill()
                 cards[0].process.wait()
                 phases.append(server.new_counts())
@@ -152,7 +153,7 @@ def test_the_card_is_killed_amid_500_handshakes_and_restarted(serve, start_card,
                 path.unlink()
                 cards.append(start_card("dual", path=path))
 
-    settings = {"spill_above": 2, "retry_ms": 100, "pool_keys": 2}
+    settings = {"operations": "derive", "spill_above": 1, "retry_ms": 100, "self_test": "yes"}
     with serve(kind, cards[0], directives, **settings) as server:
         load = Load(server)
         load.handshake()
@@ -161,10 +162,10 @@ def test_the_card_is_killed_amid_500_handshakes_and_restarted(serve, start_card,
 
         def is_offloaded():
             load.handshake()
-            return server.new_counts() == HANDSHAKE
+            return by_outcome(server.new_counts(), "derive") == {"card": 1}
 
         wait_until(is_offloaded)
-        assert jobs_done(cards[1]) >= HANDSHAKE.total()
+        assert jobs_done(cards[1]) > 0
     alive, dead, _ = outcomes = [by_outcome(counts, "derive") for counts in phases]
     assert sum(phase.total() for phase in outcomes) == 501
     assert alive["card"] > 0

@@ -3,7 +3,7 @@
 import pytest
 
 from provider.harness import Setup, flatten
-from servers.counting import expect_exactly, jobs_done, on_card
+from servers.counting import expect, jobs_done, on_card
 from tools.servers import certificates
 from tools.servers.clients import Handshake, HandshakeError, s_client
 from tools.servers.kinds import NGINX
@@ -28,11 +28,9 @@ cofactor = 1
 
 def test_p384_wholly_on_the_wide_card(serve, wide_card, directory):
     certificates.make_chain(directory, "ecdsa", "P-384")
-    options = "-tls1_3", "-groups", "secp384r1"
-    with serve(NGINX, wide_card, strict="yes") as server:
-        s_client(server, *options)
-        with expect_exactly(server, wide_card, on_card("secp384r1", "keygen", "derive", "sign")):
-            made = s_client(server, *options)
+    counts = on_card("secp384r1", "keygen", "derive", "sign")
+    with serve(NGINX, wide_card, strict="yes") as server, expect(server, wide_card, counts):
+        made = s_client(server, "-tls1_3", "-groups", "secp384r1")
     assert made == Handshake("TLSv1.3", "secp384r1", "ECDSA", is_resumed=False)
 
 

@@ -5,15 +5,18 @@ import hashlib
 import json
 import socket
 import subprocess
+import warnings
 
 import pytest
-import tlslite
 
 from provider.harness import execute
-from servers.counting import HANDSHAKE, SIGNATURE, expect_exactly, on_card
+from servers.counting import HANDSHAKE, SIGNATURE, expect, on_card
 from tools.servers.clients import GREETING, REQUEST
 from tools.servers.kinds import NGINX
 from tools.servers.server import HOST, PATIENCE_SECONDS
+
+with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    import tlslite  # It imports asyncore.
 
 # Code points of the TLS registries.
 X25519, SECP256R1, ECDSA_SECP256R1_SHA256 = 29, 23, 0x0403
@@ -41,9 +44,8 @@ def test_tlslite(serve, dual_card):
         ((3, 4), "secp256r1", SECP256R1, on_card("prime256v1", "keygen", "derive") + SIGNATURE),
     ]
     with serve(NGINX, dual_card) as server:
-        tlslite_handshake(server, (3, 4), "x25519")
         for version, group, code_point, counts in cases:
-            with expect_exactly(server, dual_card, counts):
+            with expect(server, dual_card, counts):
                 assert tlslite_handshake(server, version, group) == code_point
 
 
@@ -88,10 +90,11 @@ def browse(server, profile):
 
 @pytest.mark.long
 def test_chromium(serve, dual_card, tmp_path_factory):
-    with serve(NGINX, dual_card, launcher=OWN_NETWORK, sanitized=False, strict="yes") as server:
-        browse(server, tmp_path_factory.mktemp("profile"))
-        with expect_exactly(server, dual_card, HANDSHAKE):
-            (connection,) = browse(server, tmp_path_factory.mktemp("profile"))
+    with (
+        serve(NGINX, dual_card, launcher=OWN_NETWORK, strict="yes") as server,
+        expect(server, dual_card, HANDSHAKE),
+    ):
+        (connection,) = browse(server, tmp_path_factory.mktemp("profile"))
     assert connection["version"] == "TLS 1.3"
     assert connection["key_exchange_group"] == X25519
     assert connection["peer_signature_algorithm"] == ECDSA_SECP256R1_SHA256
