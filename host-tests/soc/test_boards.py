@@ -7,8 +7,10 @@ import subprocess
 import pytest
 
 from curvecard import paths
+from hw.soc.microcode import HASH_WORDS, upload_words
 from soc.simulator import simulate
 from soc.vendor_cells import black_boxes
+from support.configs import CONFIGS
 
 BOARDS = ["acorn", "xcu1525"]
 WAIVERS = [paths.ROOT / "hw/soc/generated.vlt", paths.ROOT / "host-tests/soc/vendor.vlt"]
@@ -36,12 +38,22 @@ def lint(project):
     )
 
 
-@pytest.mark.parametrize("board", BOARDS)
-def test_a_project_is_whole_and_lints(board, tmp_path):
-    project = write_project(tmp_path, board, "ENGINES=2", "MHZ=100")
+@pytest.mark.parametrize(
+    ("board", "config"),
+    [
+        ("acorn", "dual"),
+        ("xcu1525", "binary"),
+        pytest.param("xcu1525", "wide", marks=pytest.mark.long),
+    ],
+)
+def test_a_project_is_whole_and_lints(board, config, tmp_path):
+    project = write_project(tmp_path, board, f"CONFIG={config}", "ENGINES=2", "MHZ=100")
     lint(project)
     tcl, verilog = ((project / f"cc_soc.{kind}").read_text() for kind in ("tcl", "v"))
-    assert "ENGINES = 2;" in (project / "cc_config_pkg.sv").read_text()
+    package = (project / "cc_config_pkg.sv").read_text()
+    assert "ENGINES = 2;" in package and f"WIDTH = {CONFIGS[config].width};" in package
+    image = upload_words(paths.image(config).read_bytes())
+    assert all(f"'d{word};" in verilog for word in (*image[:HASH_WORDS], image[-1]))
     assert re.search(r"\.CLOCK_KHZ *\(100000\)", verilog)
     assert re.search(r"DEVICE_ID \{7024\}.*class_code_base \{10\}", tcl, re.I | re.S)
 
@@ -62,21 +74,27 @@ def test_a_project_is_whole_and_lints(board, tmp_path):
 @pytest.mark.long
 @pytest.mark.parametrize("board", BOARDS)
 def test_a_project_lints_with_its_default_engines(board, tmp_path):
-    lint(write_project(tmp_path, board))
+    lint(write_project(tmp_path, board, "CONFIG=binary"))
 
 
 def test_the_build_runs_vivado_in_the_project_and_fails_with_it(tmp_path):
     mock = tmp_path / "vivado"
     mock.write_text('#!/bin/sh\ntest -f "$4" && echo "mock: $*"\nexit 1\n')
     mock.chmod(0o755)
-    run = make("bitstream", tmp_path, env=os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    run = make("bitstream", tmp_path, "CONFIG=paper", env=environment)
     assert "mock: -mode batch -source cc_soc.tcl" in run.stdout
     assert run.returncode != 0
 
 
 @pytest.mark.parametrize(
     ("setting", "complaint"),
-    [("BOARD=arty", "'acorn', 'xcu1525'"), ("ENGINES=0", "--engines"), ("MHZ=fast", "--mhz")],
+    [
+        ("BOARD=arty", "'acorn', 'xcu1525'"),
+        ("ENGINES=0", "--engines"),
+        ("MHZ=fast", "--mhz"),
+        ("CONFIG=huge", "CONFIG is one of: binary dual"),
+    ],
 )
 def test_a_bad_setting_is_refused(setting, complaint, tmp_path):
     run = make("project", tmp_path, setting)

@@ -2,16 +2,20 @@
 
 import click
 
-from tools.guest.guest import SERIES, boot
+from curvecard import paths
+from tools.guest.guest import CONFIG, SERIES, boot
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
 @click.option("--linux", type=click.Choice(SERIES), default=SERIES[0], show_default=True)
+@click.option(
+    "--config", type=click.Choice(paths.config_names()), default=CONFIG, show_default=True
+)
 @click.option("--timeout", type=click.IntRange(1, 86400), default=600, show_default=True)
 @click.argument("argv", metavar="-- COMMAND...", nargs=-1, required=True)
-def main(linux: str, timeout: int, argv: tuple[str, ...]) -> None:
+def main(linux: str, config: str, timeout: int, argv: tuple[str, ...]) -> None:
     """Boot a guest with the card and its module, run COMMAND there, and return its status."""
-    with boot(linux) as guest:
+    with boot(linux, config) as guest:
         guest.load()
         done = guest.run(["env", "--", *argv], timeout, check=False)
         click.echo(done.stdout, nl=False)

@@ -15,6 +15,7 @@ from tools.guest import kernel_log, root
 from tools.guest.machine import SLOT, GuestError, Machine, built, machine
 
 SERIES = "6.1", "6.12"
+CONFIG = "binary"
 MODULE = "curvecard"
 NODE = "/dev/curvecard0"
 PATIENCE_SECONDS = 120
@@ -142,9 +143,9 @@ class Guest:
 
 
 @contextmanager
-def boot(series: str = SERIES[0]) -> Iterator[Guest]:
+def boot(series: str = SERIES[0], config: str = CONFIG) -> Iterator[Guest]:
     """A guest in which the module is not yet loaded."""
-    with machine(series) as booting:
+    with machine(series, config) as booting:
         yield Guest(series, booting)
 
 

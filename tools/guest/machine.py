@@ -15,7 +15,6 @@ import click
 from curvecard import paths
 from tools.guest import root
 
-DEVICE = paths.BUILD / "qemu/curvecard-pci"
 SLOT = 4
 
 _CHANNELS = "proxy", "qtest", "faults"  # In the order of the device's arguments.
@@ -94,9 +93,10 @@ class Machine:
 
 
 @contextmanager
-def machine(series: str) -> Iterator[Machine]:
+def machine(series: str, config: str) -> Iterator[Machine]:
     """Runs Debian's kernel of this series until the block or this thread ends."""
     kernel = built(paths.BUILD / f"linux/{series}/vmlinuz")
+    card = built(paths.BUILD / f"qemu/{config}/curvecard-pci")
     with ExitStack() as stack:
         initramfs = stack.enter_context(tempfile.TemporaryFile())
         root.write_initramfs(initramfs, kernel.with_name("modules"))
@@ -108,7 +108,7 @@ def machine(series: str) -> Iterator[Machine]:
         device_ends = [pair[0] for pair in pairs.values()]
         qemu_ends = {name: pair[1] for name, pair in pairs.items()} | {"agent": far_agent}
 
-        command = [str(built(DEVICE)), str(SLOT << 3), *(str(end.fileno()) for end in device_ends)]
+        command = [str(card), str(SLOT << 3), *(str(end.fileno()) for end in device_ends)]
         device = stack.enter_context(_process(command, device_ends, console))
         command = _qemu_command(kernel, initramfs, qemu_ends)
         qemu = stack.enter_context(_process(command, [*qemu_ends.values(), initramfs], console))
