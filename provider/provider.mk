@@ -46,6 +46,8 @@ provider_variant_products = $(addprefix $(BUILD)/provider/$(1)/,curvecard.so cli
 $(eval $(call provider_variant,address,-O1 $(ADDRESS_SANITIZER),$(ADDRESS_SANITIZER)))
 $(eval $(call provider_variant,thread,-O1 -fsanitize=thread,-fsanitize=thread))
 TEST_PRODUCTS += $(foreach name,address thread,$(call provider_variant_products,$(name)))
+$(eval $(call provider_variant,plain))
+TEST_PRODUCTS += $(BUILD)/provider/plain/client
 
 # Other versions of OpenSSL. The module names no path: it finds libcrypto already loaded.
 

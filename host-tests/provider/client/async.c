@@ -38,10 +38,13 @@ static int step(struct loop *loop, struct slot *slot)
 {
     int result = 0, fd = -1;
     size_t fds = 0;
+    const bool has_paused = slot->job;
 
     if (ASYNC_start_job(&slot->job, slot->context, &result, exchange_in_job, &loop, sizeof(loop)) !=
         ASYNC_PAUSE) {
-        loop->ok &= result;
+        /* HAProxy would abort at a descriptor that no pause has shown it. */
+        loop->ok &=
+            result && ASYNC_WAIT_CTX_get_all_fds(slot->context, NULL, &fds) && fds == has_paused;
         ASYNC_WAIT_CTX_free(slot->context);
     } else if (!ASYNC_WAIT_CTX_get_all_fds(slot->context, NULL, &fds) || fds != 1 ||
                !ASYNC_WAIT_CTX_get_all_fds(slot->context, &fd, &fds)) {

@@ -9,7 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from provider.harness import RUN, environment, execute, expect_jobs, read_counts
+from curvecard import paths
+from provider.harness import RUN, Setup, environment, execute, expect_jobs, read_counts
+from reference.named_curves import named_curve
+from runtime.helpers import as_root
 
 KEYGEN = "openssl genpkey -algorithm EC -pkeyopt group:sect163r2"
 ONE_ON_CARD = {"sect163r2 keygen card": 1}
@@ -45,17 +48,23 @@ def test_starts_a_card_and_takes_it_away(tmp_path):
 def test_config_starts_its_own_card(card):
     status = [sys.executable, "-m", "curvecard", "status", "--json"]
     done = execute([*RUN, "--config", "paper", "--", *status], CURVECARD_DEVICE=card.path)
-    assert [shown["config"] for shown in json.loads(done.stdout)] == ["paper"]
+    assert [shown["config"] for shown in json.loads(done.stdout)["cards"]] == ["paper"]
 
 
 def test_stats_sum_all_processes(run, card, tmp_path):
-    with expect_jobs(card, 2):
+    with expect_jobs(card, 2 + 2):  # Each process tests the card.
         run(f"{KEYGEN} & {KEYGEN} & {KEYGEN.replace('sect163r2', 'P-256')}; wait; kill -9 $$")
-    on_card = {"card_ops": 2, "software_ops": 0, "software_reasons": {}}
-    in_software = {"card_ops": 0, "software_ops": 1, "software_reasons": {"curve": 1}}
+    on_card = {"card_ops": 2, "software_ops": 0, "failed_ops": 0, "software_reasons": {}}
+    in_software = {
+        "card_ops": 0,
+        "software_ops": 1,
+        "failed_ops": 0,
+        "software_reasons": {"curve": 1},
+    }
     assert json.loads((tmp_path / "stats").read_text()) == {
         **in_software,
         "card_ops": 2,
+        "pool_refills": 0,
         "curves": {"prime256v1": {"keygen": in_software}, "sect163r2": {"keygen": on_card}},
     }
 
@@ -63,11 +72,12 @@ def test_stats_sum_all_processes(run, card, tmp_path):
 def test_says_why_it_used_software(run, tmp_path):
     done = run(KEYGEN, CURVECARD_DEVICE=tmp_path / "absent")
     assert (done.returncode, done.counts) == (0, {"sect163r2 keygen no_card": 1})
-    assert f"no card at {tmp_path}/absent" in done.stderr
+    assert f"{tmp_path}/absent is dropped: No such file" in done.stderr
+    assert "1 operation(s) ran in software: there was no card" in done.stderr
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can start a program as another user")
-def test_program_of_another_user_is_counted(run):
+@as_root
+def test_program_of_another_user_is_counted(run, tmp_path):
     """The child loads the provider as root, since the checkout may be closed to other users."""
     script = (
         "import ctypes, os; crypto = ctypes.CDLL('libcrypto.so.3');"
@@ -75,7 +85,8 @@ def test_program_of_another_user_is_counted(run):
         "open(os.environ['OPENSSL_CONF']).close();"
         "assert crypto.EVP_PKEY_Q_keygen(None, None, b'EC', b'sect163r2')"
     )
-    done = run(f'{sys.executable} -c "{script}"', TMPDIR="/tmp")
+    base = Setup(tmp_path, open_early="no").config
+    done = run(f'{sys.executable} -c "{script}"', TMPDIR="/tmp", OPENSSL_CONF=base)
     assert (done.returncode, done.counts) == (0, {"sect163r2 keygen permission": 1})
     assert "no permission to open" in done.stderr
 
@@ -177,6 +188,59 @@ def test_default_provider_stays_available(run, tmp_path, text):
     assert (done.returncode, done.counts) == (0, ONE_ON_CARD)
 
 
+def test_callers_settings_hold_but_for_what_goes_to_the_card(run, tmp_path):
+    base = Setup(tmp_path, curves="X25519", operations="sign", devices="absent", strict="yes")
+    done = run(f"{KEYGEN}; {KEYGEN.replace('sect163r2', 'P-256')}", OPENSSL_CONF=base.config)
+    assert done.counts == ONE_ON_CARD | {"prime256v1 keygen failed": 1}
+
+
+def test_program_that_signals_its_group_gets_no_echo(card):
+    script = "trap 'echo once' HUP; kill -HUP 0; sleep 0.5"
+    done = execute(["setsid", "--wait", *RUN, "sh", "-c", script], CURVECARD_DEVICE=card.path)
+    assert (done.returncode, done.stdout) == (0, "once\n")
+
+
+def group_file(directory, file_name, **changes):
+    """sect163k1 under another name."""
+    curve = named_curve("sect163k1")
+    numbers = {"polynomial": 0x800000000000000000000000000000000000000C9, "a": 1, "b": 1}
+    numbers |= {"gx": curve.generator[0], "gy": curve.generator[1], "order": curve.order}
+    keys = {key: hex(number) for key, number in numbers.items()}
+    keys |= {"name": "mine", "group_id": "0xfe01"} | changes
+    text = "".join(f'{key} = "{value}"\n' for key, value in keys.items() if value)
+    return write_config(directory, text, file_name).name
+
+
+def test_curve_files_become_groups_in_nested_runs_too(card, tmp_path):
+    first = group_file(tmp_path, "a, b.toml")
+    second = group_file(tmp_path, "c.toml", name="other", group_id="0xfe02")
+    client = paths.PROVIDER.parent / "plain/client"
+    script = f"cd /; printf 'group mine\\ngroup other\\n' | {client}"
+    command = [*RUN, "--curve-file", first, "--", *RUN, "--curve-file", second, "sh", "-c", script]
+    done = execute(command, tmp_path, CURVECARD_DEVICE=card.path)
+    assert (done.stdout.split(), done.stderr) == (["mine", "ok", "other", "ok"], "")
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"group_id": None}, "b.toml: a TLS group needs"),
+        ({"name": "other"}, "b.toml: another curve file has this 'group_id'"),
+        ({"gx": "0x1"}, "b.toml: the generator is not on the curve"),
+        (None, "b.toml: No such file"),
+    ],
+)
+def test_bad_curve_file(card, tmp_path, changes, message):
+    group_file(tmp_path, "a.toml")
+    if changes:
+        group_file(tmp_path, "b.toml", **changes)
+    command = [*RUN, "--curve-file", "a.toml", "--curve-file", "b.toml", "touch", "ran"]
+    done = execute(command, tmp_path, CURVECARD_DEVICE=card.path)
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"Error: {message}")
+    assert not (tmp_path / "ran").exists()
+
+
 def test_nested(run, tmp_path):
     assert run(f"{' '.join(RUN)} --stats inner -- {KEYGEN}").counts == {}
     assert read_counts(tmp_path / "inner") == ONE_ON_CARD
@@ -200,7 +264,7 @@ def test_unusable_configuration(run, tmp_path, text, message):
 
 
 def test_odd_paths_stay_text(run, card, tmp_path):
-    odd = tmp_path / os.fsdecode(b"$x #\"'\\\n[a]\r\t\xc3\xa9\xff")
+    odd = tmp_path / os.fsdecode(b"$x ,#\"'\\\n[a]\r\t\xc3\xa9\xff")
     odd.mkdir()
     (odd / "card ").symlink_to(card.path)
     text = "openssl_conf = m\n[m]\noid_section = o\n[o]\nkept = 1.2.3.4.5\n"
