@@ -12,7 +12,9 @@ from curvecard.library import Curve
 from curvecard.serial import selftest
 from curvecard.serial.board import Board, BoardError
 from curvecard.serial.port import Port
+from curvecard.serial.records import without_cycles
 from support import records
+from support.connection import Connection
 
 
 def self_test(wire, *arguments):
@@ -54,3 +56,11 @@ def test_it_counts_the_engines_cycles_and_finds_wrong_results(tmp_path, monkeypa
         monkeypatch.setattr(board, "repeat", lambda _, runs: Board.repeat(board, spoilt, runs))
         with pytest.raises(BoardError, match="repeated results are wrong"):
             selftest.measure(board, trial, 2)
+
+
+@pytest.mark.parametrize("generic", [False, True])
+@pytest.mark.parametrize("name", ["sect233k1", "X25519", "prime256v1", "brainpoolP256r1"])
+def test_a_right_card_passes_each_kind_of_trial(dual_card, name, generic):
+    with Connection(dual_card.path) as card:
+        trial = selftest.trial(name, Curve(name), card.card_info(), generic)
+        assert without_cycles(card.ask(trial.job).raw) == trial.result

@@ -7,7 +7,7 @@ from curvecard.library import CardInfo, Curve, CurvecardError, Mul
 from curvecard.serial import records
 from curvecard.serial.board import Board, BoardError
 from curvecard.serial.frames import BEAT
-from curvecard.workloads import Workload
+from curvecard.workloads import Case, Workload
 from curvecard_abi import ABI
 
 
@@ -28,18 +28,15 @@ class Measurement:
 
 def trial(label: str, curve: Curve, info: CardInfo, generic: bool) -> Trial:
     """A random multiplication, with the answer that the host computes for it."""
-    case = next(case for case in Workload(curve).cases("ecdh") if case.status == "ok")
-    assert isinstance(case.job, Mul)
-    k = case.job.k
-    if curve.is_montgomery:  # RFC 7748's clamping
-        top = 1 << curve.field_bits - 1
-        k = k % top & -(curve.parameters.cofactor or 1) | top
+    case = next(case for case in Workload(curve).cases("ecdh") if _goes_in_as_it_is(case))
+    assert isinstance(case.job, Mul) and case.job.point
+    given = {"k": case.job.k, "x": case.job.point[0], "y": case.job.point[1]}
 
     program = ABI.programs[f"{curve.parameters.form}_mul"]
     domain = Domain(label, curve, curve.path(info, generic), is_curve=True)
     for beats in domain.least_beats, domain.least_beats + 1:  # k may outgrow the field
         names = [*ABI.field_operands, *program.inputs]
-        values = [k if name == "k" else domain.operand(name, beats) for name in names]
+        values = [given.get(name, domain.operand(name, beats)) for name in names]
         operands = [
             value for value in values if value is not None and not value >> 8 * BEAT * beats
         ]
@@ -48,6 +45,14 @@ def trial(label: str, curve: Curve, info: CardInfo, generic: bool) -> Trial:
             outputs = case.outputs[: len(program.outputs)]
             return Trial(label, job, records.verdict("ok", 0, outputs, beats))
     raise CurvecardError(f"{label}: the self-test needs a prime curve's order")
+
+
+def _goes_in_as_it_is(case: Case) -> bool:
+    """On a Montgomery curve, that takes a scalar which clamping would not change."""
+    assert isinstance(case.job, Mul)
+    curve, k = case.job.curve, case.job.k
+    is_clamped = k % 8 == 0 and k.bit_length() == curve.field_bits
+    return case.status == "ok" and (is_clamped or not curve.is_montgomery)
 
 
 def measure(board: Board, trial: Trial, runs: int) -> Measurement:

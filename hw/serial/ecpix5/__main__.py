@@ -14,6 +14,7 @@ from typing import Any
 import click
 
 from curvecard import bitstreams
+from curvecard_abi import MAX_ENGINES
 from hw.serial.ecpix5 import pll, sources, timing
 
 _PART = "LFE5UM5G-85F-8BG554I"
@@ -25,6 +26,8 @@ RESOURCES = {
     "DP16KD": "ram",
     "MULT18X18D": "dsp",
 }
+_MHZ = (25, 400)  # The shell needs the one, and the PLL makes no more than the other.
+_LIMITS = {"engines": (1, MAX_ENGINES), "goal_mhz": _MHZ, "lowest_mhz": _MHZ, "seed": (0, 1 << 30)}
 _PATH = click.Path(path_type=Path)
 
 
@@ -39,10 +42,20 @@ def _update(path: Path, text: str) -> None:
 
 
 def _settings(builds: Path, config: str) -> dict[str, int]:
-    table = tomllib.loads(builds.read_text("utf-8"))
-    if config not in table:
+    """Checked now, and not after an hour of routing."""
+    try:
+        table = tomllib.loads(builds.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise click.ClickException(f"{builds}: {error}") from None
+    if not isinstance(build := table.get(config), dict):
         raise click.ClickException(f"{builds} has {' and '.join(table)}, but not '{config}'")
-    return dict(table[config])
+    if unknown := build.keys() - _LIMITS.keys():
+        raise click.ClickException(f"{builds}: [{config}] has the unknown key '{min(unknown)}'")
+    for key, (low, high) in _LIMITS.items():
+        if type(build.get(key)) is not int or not low <= build[key] <= high:
+            wanted = f"a whole number from {low} to {high}"
+            raise click.ClickException(f"{builds}: [{config}] needs '{key}', {wanted}")
+    return build
 
 
 @click.group(help=__doc__)
