@@ -2,6 +2,7 @@
 
 import pytest
 
+from curvecard.libcrypto import builtin_curves
 from curvecard.library import Curve, Mul, Sign, StatusError, Verify
 from reference import ecdsa, gf2
 from reference.known_order import complex_multiplication_curve, counted_curve, counted_prime_curve
@@ -11,7 +12,9 @@ from support.curves import library_curve, long, outcome
 
 # Orders longer than the field and shorter, and cofactors of 1, 2, 4 and more.
 QUICK = ["secp160r1", "secp112r2", "sect113r1", "c2pnb176v1"]
-OTHERS = [n for n in prime_curve_names(576) + binary_curve_names(576) if n not in QUICK]
+# test_vectors.py signs and verifies on NIST's curves.
+NOT_NIST = {curve.openssl for curve in builtin_curves() if not curve.nist}
+OTHERS = sorted(NOT_NIST.intersection(prime_curve_names(576) + binary_curve_names(576)) - {*QUICK})
 
 # From a search for primes p = (t^2 + 3v^2) / 4 and n = p + 1 + t on either side of 2^256.
 ORDER_OF_257_BITS = PrimeCurve(

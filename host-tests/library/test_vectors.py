@@ -117,6 +117,10 @@ def test_key_agreement(handle_on, sample, config, name, count):
     assert len(entries) == 60
     kinds = by_result(entries)[: None if count > 1 else 1]
     entries = [entry for kind in kinds for entry in sample(kind, 1)]
+    # One fault is a changed private key, which on P-521 may be too long to submit.
+    too_long = [each for each in entries if numbers(each, "dsIUT")[0] >> curve.scalar_bits]
+    assert all("private key d changed" in entry["Result"] for entry in too_long)
+    entries = [entry for entry in entries if entry not in too_long]
     keys = [numbers(entry, "dsIUT")[0] for entry in entries]
     peers = [numbers(entry, "QsCAVSx", "QsCAVSy") for entry in entries]
     shared = outcomes(handle, (Mul(curve, *each) for each in zip(keys, peers, strict=True)))

@@ -8,8 +8,8 @@ def edge_scalars(curve):
         top = 1 << curve.degree
         return [0, 1, 2, 3, top - 1, top, top + 1, 2 * top - 1]
     n, limit = curve.order, 1 << curve.order.bit_length()
-    near = [0, n // 2, n, limit // 2, limit - n, limit]
-    return sorted({k for base in near for k in range(base - 2, base + 3) if 0 <= k < limit})
+    # The card negates scalars above n / 2, and the ladder's own wraps round at limit - n.
+    return [0, 1, 2, n // 2, n // 2 + 1, n - 2, n - 1, n, limit - n - 1, limit - n, limit - 1]
 
 
 def key_pair(rng, curve):

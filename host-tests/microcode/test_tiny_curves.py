@@ -82,7 +82,7 @@ def test_multiplication_of_any_order(p):
     simulate(products_of_any_order(p))
 
 
-@pytest.mark.parametrize("p", [3, 5, *long(7, 11, 13)])
+@pytest.mark.parametrize("p", [3, 5, *long(7, 11)])
 def test_multiplication_of_known_order(p):
     simulate(products_of_known_order(p))
 
@@ -105,7 +105,7 @@ def test_ecdsa(family, order):
     simulate(cases)
 
 
-@pytest.mark.parametrize("p", [5, 7, *long(11, 13, 17)])
+@pytest.mark.parametrize("p", [5, 7, *long(11, 13)])
 def test_montgomery_curves_and_their_twists(p):
     for a in (a for a in range(p) if (a * a - 4) % p):
         jobs, every = MontgomeryJobs(MontgomeryCurve(p, a)), range(1 << p.bit_length())

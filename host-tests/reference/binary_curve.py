@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from reference import gf2
+from reference.group import Group
 
 
 @dataclass(frozen=True)
-class BinaryCurve:
+class BinaryCurve(Group):
     polynomial: int
     a: int
     b: int
@@ -51,14 +52,6 @@ class BinaryCurve:
         slope = x1 ^ self._div(y1, x1) if p == q else self._div(y1 ^ y2, x1 ^ x2)
         x3 = self._square(slope) ^ slope ^ x1 ^ x2 ^ self.a
         return x3, self._mul(slope, x1 ^ x3) ^ x3 ^ y1
-
-    def multiply(self, k, point):
-        total = None
-        for bit in f"{k:b}":
-            total = self.add(total, total)
-            if bit == "1":
-                total = self.add(total, point)
-        return total
 
     def lift(self, x):
         """One of the points with this x, or None if there is none."""

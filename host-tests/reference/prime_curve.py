@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from reference.group import Group
+
 
 def is_probable_prime(n):
     return n > 1 and all(n == base or pow(base, n - 1, n) == 1 for base in (2, 3, 5, 7, 11, 13))
@@ -22,7 +24,7 @@ def square_root(value, p):
 
 
 @dataclass(frozen=True)
-class PrimeCurve:
+class PrimeCurve(Group):
     prime: int
     a: int
     b: int
@@ -58,14 +60,6 @@ class PrimeCurve:
         slope = rise * pow(run, -1, self.prime) % self.prime
         x3 = (slope * slope - x1 - x2) % self.prime
         return x3, (slope * (x1 - x3) - y1) % self.prime
-
-    def multiply(self, k, point):
-        total = None
-        for bit in f"{k:b}":
-            total = self.add(total, total)
-            if bit == "1":
-                total = self.add(total, point)
-        return total
 
     def lift(self, x):
         """One of the points with this x, or None if there is none."""

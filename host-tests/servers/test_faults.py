@@ -17,8 +17,8 @@ from tools.servers.load import Load
 
 long = pytest.mark.long
 
-# The simulation is quickest on the binary card.
-CHEAP_CURVE = "sect233k1"
+# The binary card simulates quickest, and checks a point of this curve with no multiplication.
+CHEAP_CURVE = "sect233r1"
 
 
 def descriptors(process):

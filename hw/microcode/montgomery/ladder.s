@@ -1,6 +1,7 @@
 # Montgomery's ladder on y^2 = x^3 + ax^2 + x, with the step of RFC 7748.
 #
-# In:  x, one, a24, scalar.  Out: kP = (Xa : Za) if KB is set, else (Xd : Zd); the other is (k + 1)P.
+# In:  x, one, a24, scalar.
+# Out: kP = (Xa : Za) if KB is set, else (Xd : Zd); the other is (k + 1)P.
 #
 # As in binary/ladder.s nothing is swapped: a step doubles the sum if the key bit has changed, and
 # the doubled point again if it has not. With A, B = Xd + Zd, Xd - Zd and C, D = Xa + Za, Xa - Za:
