@@ -40,7 +40,7 @@ def libraries(root):
 
 @pytest.fixture
 def with_snippet(root, libraries, dual_card, tmp_path):
-    """Gives the environment of a service that has the snippet, on a system of this configuration."""
+    """Gives the environment of a service that has the snippet, given the system's configuration."""
 
     def variables(system_config, modules=libraries / "ossl-modules"):
         system, snippet = tmp_path / "system.cnf", tmp_path / "snippet.cnf"

@@ -35,8 +35,8 @@ def test_the_whole_wheel_has_every_card(tmp_path):
     (wheel,) = (paths.BUILD / "dist").glob("*.whl")
     curvecard = install(wheel, tmp_path)
     for config in paths.config_names():
-        show_the_card = [*curvecard, "run", "--config", config, "--", *curvecard, "status", "--json"]
-        assert json.loads(call(show_the_card, tmp_path))["cards"][0]["config"] == config
+        show_card = [*curvecard, "run", "--config", config, "--", *curvecard, "status", "--json"]
+        assert json.loads(call(show_card, tmp_path))["cards"][0]["config"] == config
         assert any(tmp_path.glob(f"venv/**/products/trace/{config}/curvecard-trace"))
 
 
