@@ -61,7 +61,9 @@ clean: ## Remove what was built, but keep .venv
 	rm -rf $(BUILD)
 
 help: ## List the targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 14
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { name[++n] = $$1; text[n] = $$2; \
+			if (length($$1) > width) width = length($$1) } \
+		END { for (i = 1; i <= n; i++) printf "%-" width "s  %s\n", name[i], text[i] }' $(MAKEFILE_LIST)
 
 # Generated sources
 
