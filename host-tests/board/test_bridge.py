@@ -4,6 +4,7 @@ import os
 import socket
 import stat
 
+import click
 import pytest
 
 from board.command import run_command
@@ -122,6 +123,19 @@ def test_another_users_connection_is_closed(tmp_path, monkeypatch):
         monkeypatch.setattr(os, "geteuid", lambda: stranger)
         assert listener.accept(ours) is None
         assert visitor.socket.recv(1) == b""
+
+
+def test_only_the_socket_of_a_killed_bridge_is_taken_over(tmp_path):
+    path, plain = tmp_path / "card", tmp_path / "plain"
+    with socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as killed:
+        killed.bind(str(path))
+    plain.write_text("precious")
+    with listener.listening(path):
+        for taken in path, plain:
+            with pytest.raises(click.ClickException, match="in use"), listener.listening(taken):
+                pass
+        Connection(path).socket.close()
+    assert plain.read_text() == "precious"
 
 
 def test_bad_arguments_are_named(bridge, tmp_path):

@@ -22,9 +22,9 @@ RING_BEATS = LINK["ring_beats"]
 def start(tmp_path):
     with ExitStack() as stack:
 
-        def start(**options):
+        def start(silence_seconds=TIMEOUT_SECONDS / 4, **options):
             wire = stack.enter_context(Wire(tmp_path, "stand-in", **options))
-            return wire, Board(stack.enter_context(closing(Port(wire.path))), TIMEOUT_SECONDS / 4)
+            return wire, Board(stack.enter_context(closing(Port(wire.path))), silence_seconds)
 
         yield start
 
@@ -174,11 +174,20 @@ def test_a_reset_and_a_dead_line_are_told_apart(start):
         Board(board.port, 0.2).identify()
 
 
+def test_a_board_that_answers_frames_but_no_job_is_given_up(start):
+    _, board = start(silence_seconds=2)
+    # The board takes the next job for part of this microcode.
+    code = LINK.enums["action"]["code"]
+    board.session.commands += LINK.structs["command"].pack(action=code, beats=100)
+    with pytest.raises(BoardSilent, match="takes jobs, but gives no result"):
+        board.ask(echo(1, 1)[0])
+
+
 def test_the_signature_covers_every_repeated_result(start):
     _, board = start()
     job, result = echo(5, 3)
     after = echo(6)
-    found = [board.repeat(job, runs) for runs in (1, 2, 300)]
+    found = [board.repeat(job, runs, seconds_each=1) for runs in (1, 2, 300)]
     assert found == [signature(result, runs) for runs in (1, 2, 300)]
     assert len({0, *found}) == 4
     assert_carries(board, [after])

@@ -53,7 +53,7 @@ def test_it_counts_the_engines_cycles_and_finds_wrong_results(tmp_path, monkeypa
 
         # The chip repeats a job whose scalar has one wrong bit.
         spoilt = trial.job[:-32] + bytes([trial.job[-32] ^ 1]) + trial.job[-31:]
-        monkeypatch.setattr(board, "repeat", lambda _, runs: Board.repeat(board, spoilt, runs))
+        monkeypatch.setattr(board, "repeat", lambda _, *more: Board.repeat(board, spoilt, *more))
         with pytest.raises(BoardError, match="repeated results are wrong"):
             selftest.measure(board, trial, 2)
 

@@ -75,18 +75,17 @@ class Board:
         """Only while no other job is out."""
         self.send(job)
         while (result := self.take_result()) is None:
-            self.step()
+            self._await_results(self._silence_seconds)
         return (
             records.with_clock(result, self.session.clock_khz)
             if job == records.IDENTIFY
             else result
         )
 
-    def repeat(self, job: bytes, runs: int) -> int:
+    def repeat(self, job: bytes, runs: int, seconds_each: float) -> int:
         """Runs a job many times on the chip, and returns the results' signature."""
         self._command("repeat", job, runs=runs)
-        while len(self.session.results) < BEAT:
-            self.step()
+        self._await_results(self._silence_seconds + runs * seconds_each)
         signature = int.from_bytes(self.session.results[:BEAT], "little")
         del self.session.results[:BEAT]
         return signature
@@ -125,6 +124,16 @@ class Board:
 
     def close(self) -> None:
         self.port.write(self.session.farewell())
+
+    def _await_results(self, seconds: float) -> None:
+        """Until more come. The shell answers frames even if its engines are stuck."""
+        had, since = len(self.session.results), time.monotonic()
+        while len(self.session.results) == had:
+            if self.session.commands:
+                since = time.monotonic()
+            elif time.monotonic() - since > seconds:
+                raise BoardSilent(f"{self.port.path}: the board takes jobs, but gives no result")
+            self.step()
 
     def _command(self, action: str, body: bytes, runs: int = 0) -> None:
         number = LINK.enums["action"][action]

@@ -1,5 +1,6 @@
 """Checks a board against OpenSSL, and measures its engines without the line in the way."""
 
+import time
 from dataclasses import dataclass
 
 from curvecard.domain import Domain
@@ -57,10 +58,12 @@ def _goes_in_as_it_is(case: Case) -> bool:
 
 def measure(board: Board, trial: Trial, runs: int) -> Measurement:
     """Raises an error unless every result is right."""
+    start = time.monotonic()
     if records.without_cycles(board.ask(trial.job)) != trial.result:
         raise BoardError(f"{trial.curve}: the board's result is wrong")
+    seconds_over_the_line = time.monotonic() - start
     before = board.identify()
-    signature = board.repeat(trial.job, runs)
+    signature = board.repeat(trial.job, runs, seconds_over_the_line)
     after = board.identify()
     if (ran := after["jobs"] - before["jobs"]) != runs:
         raise BoardError(f"{trial.curve}: the board ran {ran:,} of {runs:,} jobs")
