@@ -97,6 +97,17 @@ def test_there_is_none_from_other_sources(run, tmp_path):
     assert re.search(rf"sources have changed.*{SOURCE}.*3 engines routed at 125.0 MHz", done.stderr)
 
 
+def test_there_is_none_from_a_real_card(run, tmp_path, monkeypatch):
+    """Behind the serial line one job runs at a time, so its cycles count for all three engines."""
+    starved = replace(MEASURED, cycles_per_op=3 * 6000.0, measured_ops_s=2000.0)
+    monkeypatch.setattr(bench, "measure", lambda *_: starved)
+    write_manifest(tmp_path)
+    assert projection(run("--json")) == (3, 125, None, 2325.6)
+    report = run().stdout
+    assert "Nothing is projected from a real card" in report
+    assert "Projected" not in report
+
+
 def test_the_table_names_what_it_compares(run, tmp_path):
     write_manifest(tmp_path)
     table, notes = run().stdout.split("\n\n")

@@ -7,6 +7,10 @@ from curvecard.comparison import link, paper
 from curvecard.comparison.builds import Build
 
 _OPERATION_NAMES = {"ecdh": "ECDH", "keygen": "key generation", HANDSHAKE: "TLS handshake"}
+_REAL_CARD = (
+    "Nothing is projected from a real card, whose link may leave its engines idle and so raise the"
+    " cycles. --config measures a virtual one."
+)
 
 
 def printable(name: str) -> str:
@@ -30,7 +34,7 @@ class Row:
 
     @property
     def projected_ops_s(self) -> float | None:
-        if not self.build:
+        if not self.build or self.measured.measured_ops_s:
             return None
         routed = self.build.manifest
         return round(routed.engines * routed.mhz * 1e6 / self.measured.cycles_per_op, 1)
@@ -64,6 +68,8 @@ def sources(rows: list[Row], host: str) -> list[str]:
     """A sentence on each kind of figure in the rows."""
     builds = {row.measured.config: row.build for row in rows}
     notes = [_describe_projection(config, build) for config, build in builds.items()]
+    if any(row.measured.measured_ops_s for row in rows):
+        notes = [_REAL_CARD]
     if any(row.link_ops_s for row in rows):
         notes.append(link.DESCRIPTION)
     if any(row.measured.openssl_ops_s for row in rows):
