@@ -8,8 +8,8 @@ from tools.guest.guest import NODE, SERIES
 
 # Of host-tests/library.
 SAMPLE = [
-    "test_results.py::test_nist_public_key_validation[B-163]",
-    "test_results.py::test_every_scalar_on_tiny_curves[3]",
+    "test_binary_products.py::test_named_curves[sect163r2]",
+    "test_binary_products.py::test_every_scalar_on_tiny_curves[3]",
     "test_bad_points.py::test_the_card_itself_checks_the_range",
 ]
 
@@ -21,7 +21,7 @@ def test_the_nginx_demo(guest, capsys):
     shown = capsys.readouterr().out
     assert re.search(r"Encryption controller.*Kernel driver in use: curvecard", shown, re.DOTALL)
     assert f"curvecard {guest.address}: curvecard0: " in shown
-    assert len(re.findall(r"(?m)^handshake +\d: sect233r1", shown)) == 2
+    assert len(re.findall(r"(?m)^handshake \d: TLSv1.2, sect233r1", shown)) == 2
     driver = Driver(guest)
     assert int(driver["counters/jobs"]) >= 3 * 2
     assert int(driver["counters/interrupts"]) > 0
