@@ -7,6 +7,7 @@
 #include <openssl/obj_mac.h>
 #include <openssl/params.h>
 
+#include "ec_key.h"
 #include "software.h"
 
 /* HPKE's seed for a key, from OpenSSL 3.2. */
@@ -179,8 +180,9 @@ static enum outcome generate_on_card(struct key *key)
     if (outcome != CARD_DONE)
         return outcome;
     ERR_set_mark();
-    ok = task.curve->is_montgomery ? complete_montgomery(key, scalar, x)
-                                   : complete_weierstrass(key, scalar, point);
+    ok = task.curve->is_montgomery
+             ? complete_montgomery(key, scalar, x)
+             : ec_key_set_pair(key, scalar, point) || complete_weierstrass(key, scalar, point);
     ERR_pop_to_mark();
     if (ok)
         key_remember_scalar(key, scalar);
@@ -195,8 +197,17 @@ static struct key *generate_in_software(const struct keygen *keygen, void *gener
     return key_wrap(keygen->provider, type, type->keymgmt.gen(generator, NULL, NULL));
 }
 
-/* A TLS server asks for these before each key. A copy costs a tenth of what making them does, which
- * pays for the import that a key from the card needs. */
+/* Spares the key asking software for its curve. */
+static struct key *wrap_on_curve(const struct keygen *keygen, void *software_key)
+{
+    struct key *key = key_wrap(keygen->provider, keygen->type, software_key);
+
+    if (key)
+        key->curve = keygen->curve;
+    return key;
+}
+
+/* A TLS server asks for these before each key. A copy costs a tenth of what making them does. */
 static struct key *make_parameters(const struct keygen *keygen)
 {
     static _Atomic(struct key *) originals[MOST_CURVES];
@@ -211,21 +222,16 @@ static struct key *make_parameters(const struct keygen *keygen)
             !atomic_compare_exchange_strong(&originals[keygen->curve->index], &none, original))
             return original;
     }
-    return key_wrap(keygen->provider, type,
-                    type->keymgmt.dup(original->software, OSSL_KEYMGMT_SELECT_ALL_PARAMETERS));
+    return wrap_on_curve(keygen,
+                         type->keymgmt.dup(original->software, OSSL_KEYMGMT_SELECT_ALL_PARAMETERS));
 }
 
 /* A key that lacks its pair. */
 static struct key *make_blank(const struct keygen *keygen)
 {
-    struct key *key;
-
     if (!keygen->curve || keygen->has_other_settings)
         return generate_in_software(keygen, keygen->parameters);
-    key = key_wrap(keygen->provider, keygen->type, keygen->type->keymgmt.new(software.provctx));
-    if (key)
-        key->curve = keygen->curve;
-    return key;
+    return wrap_on_curve(keygen, keygen->type->keymgmt.new(software.provctx));
 }
 
 /* These keys have no progress to report, here or in the default provider. */
