@@ -5,6 +5,7 @@
 #include <openssl/err.h>
 #include <openssl/params.h>
 
+#include "scalar.h"
 #include "signature.h"
 #include "software.h"
 
@@ -55,30 +56,6 @@ static void *new_software_context(const struct signature *context, struct settin
     return NULL;
 }
 
-/* As the default provider draws it: fresh random bytes, hashed with the key and the digest, so that
- * even a random generator that repeats itself gives no two messages the same nonce. */
-static bool draw_nonce(const struct curve *curve, const uint8_t *scalar,
-                       struct curvecard_number digest, uint8_t *nonce)
-{
-    const int size = (int)curve->scalar_bytes;
-    BN_CTX *context = BN_CTX_secure_new_ex(software.libctx);
-    BIGNUM *private_key = BN_secure_new(), *k = BN_secure_new();
-    bool ok = context && private_key && k;
-
-    if (ok) {
-        BN_set_flags(private_key, BN_FLG_CONSTTIME);
-        BN_set_flags(k, BN_FLG_CONSTTIME);
-        ok = BN_bin2bn(scalar, size, private_key) &&
-             BN_generate_dsa_nonce(k, curve->order, private_key, digest.bytes, digest.size,
-                                   context) &&
-             BN_bn2binpad(k, nonce, size) == size;
-    }
-    BN_clear_free(k);
-    BN_clear_free(private_key);
-    BN_CTX_free(context);
-    return ok;
-}
-
 static enum outcome sign_on_card(struct key *key, struct task task, struct curvecard_number digest,
                                  uint8_t *r, uint8_t *s)
 {
@@ -89,7 +66,7 @@ static enum outcome sign_on_card(struct key *key, struct task task, struct curve
     if (!scalar)
         return offload_decline(task, SOFTWARE_CURVE);
     for (int tries = 0; outcome == CARD_BAD_NONCE && tries < MOST_NONCES; tries++)
-        if (draw_nonce(task.curve, scalar, digest, nonce))
+        if (scalar_draw_nonce(task.curve, scalar, digest, nonce))
             outcome = offload_sign(task, scalar, nonce, digest, r, s);
     explicit_bzero(nonce, sizeof(nonce));
     return outcome == CARD_BAD_NONCE ? offload_decline(task, SOFTWARE_FAULT) : outcome;

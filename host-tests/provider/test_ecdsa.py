@@ -191,10 +191,10 @@ def test_private_keys_at_and_past_the_ends(dual):
     assert dual.new_counts() == {f"{SMALL} sign card": 4}
 
 
-def nonce_of(name, signature, digest):
+def nonce_of(name, signature, digest, private=PRIVATE):
     curve, (r, s) = named_curve(name), decode(signature)
     z = ecdsa.leading_bits(curve, digest)
-    return (z + r * int(PRIVATE, 16)) * pow(s, -1, curve.order) % curve.order
+    return (z + r * int(private, 16)) * pow(s, -1, curve.order) % curve.order
 
 
 def test_nonces_are_fresh_and_of_full_length(dual):
@@ -203,6 +203,20 @@ def test_nonces_are_fresh_and_of_full_length(dual):
     assert len(nonces) == 8
     assert max(nonces).bit_length() > named_curve(SMALL).order.bit_length() - 6
     assert dual.new_counts() == {f"{SMALL} sign card": 8}
+
+
+def test_stuck_random_generator_gives_no_two_requests_one_nonce(start_client, dual_card):
+    client = start_client(devices=dual_card.path)
+    client.ask("stick")
+
+    def nonce(private, digest):
+        signature = client.sign("prehashed", None, SMALL, private, digest)
+        return nonce_of(SMALL, signature, digest, private)
+
+    nonces = [nonce(private, digest) for private in (PRIVATE, "07") for digest in (b"a", b"b")]
+    assert len(set(nonces)) == 4
+    assert nonce(PRIVATE, b"a") == nonces[0]
+    assert client.new_counts() == {f"{SMALL} sign card": 5}
 
 
 @contextmanager

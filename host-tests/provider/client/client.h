@@ -36,6 +36,7 @@ command_fn
 command_fn command_heap; /* Prints the bytes in use. */
 command_fn command_confine; /* [ROOT]: gives up locked memory, and root if it has it */
 command_fn command_become;  /* Goes on in a child, and prints its id. */
+command_fn command_stick;   /* From now on, private random bytes are all zero. */
 
 struct bytes {
     unsigned char at[512];

@@ -19,6 +19,7 @@ static const struct {
     {"verify", command_verify},   {"identify", command_identify}, {"decode", command_decode},
     {"hpke", command_hpke},       {"async", command_async},       {"abandon", command_abandon},
     {"heap", command_heap},       {"confine", command_confine},   {"become", command_become},
+    {"stick", command_stick},
 };
 
 static bool run(char *line)
@@ -37,6 +38,8 @@ int main(void)
 {
     char line[4096];
 
+    /* As a server does, before it forks or gives up its privileges. */
+    OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, NULL);
     setvbuf(stdout, NULL, _IOLBF, 0);
     while (fgets(line, sizeof(line), stdin)) {
         bool ok = run(line);
