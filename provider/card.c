@@ -14,6 +14,9 @@ enum {
     /* Another card or other microcode may serve what this did not. */
     ASK_AGAIN_US = 10 * SECOND_US,
     MOST_DOUBLINGS = 5,
+    /* The count of changes starts again after so long without one. */
+    QUIET_SECONDS = 600,
+    MOST_LOGGED_CHANGES = 6,
 };
 
 bool card_init(struct card *card, const char *path, const struct settings *settings,
@@ -27,6 +30,7 @@ bool card_init(struct card *card, const char *path, const struct settings *setti
         .counters = counters,
         .shared_state = card_counter(counters, "card", "state", path),
         .operations = card_counter(counters, "card", "operations", path),
+        .changes = card_counter(counters, "card", "changes", path),
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
     if (curvecard_open(&card->handle, path) != CC_STATUS_OK)
@@ -68,6 +72,29 @@ static enum card_state announce(struct card *card, enum card_state state)
     if (atomic_exchange(&card->state, state) == state)
         return state;
     return (enum card_state)atomic_exchange(card->shared_state, state);
+}
+
+/* Counts a change of state, and tells whether to log it. A card that only some workers can reach,
+ * or that fails at only some work, would otherwise fill the log. */
+static bool is_news(struct card *card)
+{
+    const uint32_t now = (uint32_t)(now_us() / SECOND_US);
+    uint64_t old = *card->changes;
+    uint32_t earlier;
+
+    do
+        earlier = (int64_t)now - (int64_t)(old >> 32) < QUIET_SECONDS ? (uint32_t)old : 0;
+    while (!atomic_compare_exchange_weak(card->changes, &old, (uint64_t)now << 32 | (earlier + 1)));
+    if (earlier == MOST_LOGGED_CHANGES)
+        report(card->settings->log, LOG_WARNING,
+               "%s keeps failing and recovering, which is no longer logged: see `curvecard status`",
+               card->path);
+    return earlier < MOST_LOGGED_CHANGES;
+}
+
+static void count_error(struct card *card, int status)
+{
+    ++*card_counter(card->counters, "error", trouble_name(status), card->path);
 }
 
 static void end_probe(struct card *card)
@@ -117,8 +144,8 @@ static enum outcome drop(struct card *card, int status, int cause)
     const enum outcome trouble = trouble_of(status, cause);
 
     if (status != CURVECARD_E_UNAVAILABLE || card->state != CARD_DOWN)
-        ++*card_counter(card->counters, "error", trouble_name(status), card->path);
-    if (announce(card, CARD_DOWN) != CARD_DOWN)
+        count_error(card, status);
+    if (announce(card, CARD_DOWN) != CARD_DOWN && is_news(card))
         report(card->settings->log, LOG_WARNING, "%s is dropped: %s", card->path,
                trouble_text(status, cause));
     card->retry_us = now_us() + rest_us(card, status);
@@ -136,7 +163,7 @@ static void take_back(const struct flight *flight)
     pthread_mutex_lock(&card->lock);
     if (flight_is_current(flight)) {
         card->failures = 0;
-        if (announce(card, CARD_UP) == CARD_DOWN)
+        if (announce(card, CARD_UP) == CARD_DOWN && is_news(card))
             report(card->settings->log, LOG_NOTICE, "%s is back in use", card->path);
     }
     pthread_mutex_unlock(&card->lock);
@@ -174,19 +201,29 @@ static int open_card(struct card *card)
     return CC_STATUS_OK;
 }
 
-/* A test that the card has failed stands in the way of all work until it passes. */
+static int run_tests(struct card *card, unsigned tests)
+{
+    const int status = self_test_run(card->handle, tests & ~card->passed_tests);
+
+    if (status == CC_STATUS_OK)
+        card->passed_tests |= tests;
+    if (status == CC_STATUS_OK || is_unserved(status))
+        card->failed_tests = 0;
+    else if (status == SELF_TEST_FAILED)
+        card->failed_tests = tests;
+    if (is_unserved(status))
+        count_error(card, status);
+    return status;
+}
+
+/* A test that the card has failed stands in the way of all work until it passes, or until the
+ * microcode no longer has its program. */
 static int test_card(struct card *card, struct task task)
 {
-    const unsigned tests = (self_tests_for(task) | card->failed_tests) & ~card->passed_tests;
-    const int status = card->settings->self_test ? self_test_run(card->handle, tests) : 0;
-
-    if (status == CC_STATUS_OK) {
-        card->passed_tests |= tests;
-        card->failed_tests = 0;
-    } else if (status == SELF_TEST_FAILED) {
-        card->failed_tests = tests;
-    }
-    return status;
+    if (!card->settings->self_test)
+        return CC_STATUS_OK;
+    const int status = run_tests(card, card->failed_tests);
+    return card->failed_tests ? status : run_tests(card, self_tests_for(task));
 }
 
 static enum outcome make_ready(struct card *card, struct task task)
@@ -263,7 +300,7 @@ static enum outcome blame(const struct flight *flight, struct task task, int sta
     if (flight_is_current(flight) && !is_unserved(status)) {
         drop(card, status, cause);
     } else if (flight_is_current(flight)) {
-        ++*card_counter(card->counters, "error", trouble_name(status), card->path);
+        count_error(card, status);
         note_unserved(card, task);
     }
     pthread_mutex_unlock(&card->lock);

@@ -18,6 +18,7 @@ struct card {
     const struct settings *settings;
     struct counters *counters;
     counter *shared_state, *operations;
+    counter *changes; /* The second of the last one in the upper half, their count in the lower. */
 
     /* Held to change what follows, also while the card is opened or tested; never over a pause. */
     pthread_mutex_t lock;

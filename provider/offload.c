@@ -64,18 +64,27 @@ static bool is_on_curve(const struct curve *curve, const uint8_t *x, const uint8
     return ok;
 }
 
+/* What the CPU can cheaply prove: a key off its curve, or the refusal of a point that is good. */
+static bool is_wrong(const struct work *work, int status)
+{
+    const struct curve *curve = work->task.curve;
+    const struct curvecard_point *given = &work->request->point;
+
+    if (!curve->group)
+        return false;
+    if (work->task.operation == OPERATION_KEYGEN)
+        return status == CC_STATUS_OK && !is_on_curve(curve, work->first, work->second);
+    return curve->is_whole_group && given->x.bytes && status != CC_STATUS_INFINITY &&
+           point_refusal(status) && is_on_curve(curve, given->x.bytes, given->y.bytes);
+}
+
 /* Waits for the flight's job, and frees it. Returns its status. */
 static int land(const struct work *work, const struct flight *flight)
 {
-    const struct curve *curve = work->task.curve;
-
     wait_for(flight, work->began_us);
-    int status = curvecard_job_result(flight->job, work->first, work->second);
+    const int status = curvecard_job_result(flight->job, work->first, work->second);
     curvecard_job_free(flight->job);
-    if (status == CC_STATUS_OK && work->task.operation == OPERATION_KEYGEN && curve->group &&
-        !is_on_curve(curve, work->first, work->second))
-        status = CC_STATUS_BAD_OUTPUT;
-    return status;
+    return is_wrong(work, status) ? CC_STATUS_BAD_OUTPUT : status;
 }
 
 static enum outcome judge(const struct work *work, const struct flight *flight, int status)

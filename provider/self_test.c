@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "verdict.h"
+
 enum test {
     BINARY_MUL,
     X25519_MUL,
@@ -111,7 +113,7 @@ static int finish(const struct vector *vector, curvecard *card, curvecard_job *j
     int status;
 
     curvecard_collect(card, &job, 1);
-    if ((status = curvecard_job_result(job, outputs[0], outputs[1])) < 0)
+    if ((status = curvecard_job_result(job, outputs[0], outputs[1])) < 0 || is_unserved(status))
         return status;
     if (status != vector->status)
         return SELF_TEST_FAILED;

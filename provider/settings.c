@@ -127,6 +127,14 @@ static bool add_device(struct settings *settings, const char *path)
     return (settings->devices[settings->device_count++] = OPENSSL_strdup(path));
 }
 
+/* A daemon changes its folder before it opens a card. */
+static bool add_named_device(struct settings *settings, const char *path)
+{
+    if (path[0] != '/')
+        return REFUSE("devices has '%.64s', which is not an absolute path", path);
+    return add_device(settings, path);
+}
+
 static bool add_default_devices(struct settings *settings)
 {
     const char *named = secure_getenv("CURVECARD_DEVICE");
@@ -194,7 +202,8 @@ bool settings_read(struct settings *settings, const OSSL_CORE_HANDLE *handle,
         .pool_seconds = 30,
         .counters = OPENSSL_strdup(texts.counters.value),
     };
-    return read_log(texts.log, &settings->log) && read_list(texts.devices, add_device, settings) &&
+    return read_log(texts.log, &settings->log) &&
+           read_list(texts.devices, add_named_device, settings) &&
            (settings->device_count > 0 || add_default_devices(settings)) &&
            read_switch(texts.open_early, &settings->open_early) &&
            read_list(texts.curve_files, add_curve_file, settings) &&

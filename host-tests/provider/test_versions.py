@@ -3,7 +3,7 @@
 import pytest
 
 from provider.harness import Client, Setup, counted, execute
-from provider.versions import NEWER, SYSTEM, on_every_openssl
+from provider.versions import NEWER, SYSTEM, VARIANTS, on_every_openssl
 
 
 @on_every_openssl
@@ -16,6 +16,13 @@ def test_clean_exit(tmp_path, openssl, dual_card, outcome):
     result = execute([openssl.command, *words], OPENSSL_CONF=setup.config)
     assert result.returncode == 0, result.stderr
     assert setup.new_counts()[f"sect163k1 keygen {outcome}"] == 2
+
+    module = VARIANTS / openssl.variant / openssl.module.name
+    setup = Setup(tmp_path, module, devices=device, pool_keys=2)
+    with Client(openssl.variant, OPENSSL_CONF=setup.config) as sanitized:
+        for _ in range(2):
+            sanitized.keygen("sect113r1")
+    assert setup.new_counts() == {f"sect113r1 keygen {outcome}": 2}
 
 
 @on_every_openssl

@@ -4,7 +4,8 @@ import time
 
 import pytest
 
-from provider.harness import Refused, expect_jobs
+from curvecard import paths
+from provider.harness import Refused, exchanges, expect_jobs
 from runtime.helpers import (
     CURVE,
     JOB_FOR_JOB,
@@ -44,6 +45,26 @@ def test_card_killed_and_restarted_is_logged_once(
         assert logged(capfd) == [f"{path} is back in use"]
         card.process.kill()
         card.process.wait()
+
+
+def test_card_that_only_some_workers_reach_does_not_fill_the_log(
+    start_client, exchange, card, tmp_path, capfd
+):
+    path = tmp_path / "card"
+    client = start_client(devices=path, log="stderr", **JOB_FOR_JOB)
+    for _ in range(6):
+        client.ask("become")
+        assert exchange(client) == in_software("no_card")
+        path.symlink_to(card.path)
+        client.ask("become")
+        assert exchange(client) == on_card()
+        path.unlink()
+    *changes, last = logged(capfd)
+    assert changes == 3 * [
+        f"{path} is dropped: No such file or directory",
+        f"{path} is back in use",
+    ]
+    assert last.startswith(f"{path} keeps failing and recovering")
 
 
 def test_card_replaced_between_operations_is_tested_anew(start_client, exchange, relay):
@@ -125,6 +146,30 @@ def test_missing_program_keeps_only_its_own_work_from_the_card(start_client, exc
         f"{CURVE} check card": 1,
         f"{CURVE} derive card": 1,
     }
+
+
+def test_known_answer_test_without_its_program_does_not_drop_the_card(
+    start_client, start_card, exchange
+):
+    card = start_card("dual", paths.image("binary"))
+    client = start_client(devices=card.path, pool_keys=0, **NEVER_AGAIN)
+    assert exchange(client, curve="X25519") == exchanges("X25519", "curve")
+    assert exchange(client) == on_card()
+    assert server_of(client).table.cards[str(card.path)].errors == {"unknown_program": 2}
+
+
+@pytest.mark.parametrize("status", ["not_on_curve", "out_of_range", "wrong_subgroup"])
+def test_refusal_of_a_point_that_is_surely_good_is_a_fault(
+    start_client, start_relay, default, dual_card, status
+):
+    """With a cofactor of one, the CPU can tell."""
+    curve, relay = "secp112r1", start_relay(dual_card)
+    relay.spoil = with_status(status)
+    client = start_client(devices=relay.path, **JOB_FOR_JOB | PATIENT)
+    (private, public), peer = default.keygen(curve), default.keygen(curve)
+    default.assert_agrees(curve, private, public, client.derive(curve, private, peer[1]), peer)
+    assert client.new_counts() == {f"{curve} derive fault": 1}
+    assert server_of(client).table.cards[str(relay.path)].state == "down"
 
 
 def test_garbled_public_key_is_not_handed_out(start_client, exchange, relay):

@@ -122,7 +122,8 @@ def test_long_queue_spills(start_client, exchange, relay, settings, queued):
         ("log", "%n", "'%n', not syslog, stderr or none"),
         ("curves", "X25519, P-255", "'P-255', which is no curve's name"),
         ("operations", "encrypt", "'encrypt', not keygen"),
-        ("devices", ",".join("abcdefghijklmnopq"), "more than 16 devices"),
+        ("devices", ",".join(f"/nonexistent/{n}" for n in range(17)), "more than 16 devices"),
+        ("devices", "curvecard0", "'curvecard0', which is not an absolute path"),
         ("curve_files", "/nonexistent", "/nonexistent: No such file"),
     ],
 )

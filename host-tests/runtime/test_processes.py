@@ -53,8 +53,10 @@ def test_thread_outlives_an_instance(start_client, card):
     assert server_of(client).table.stats()["card_ops"] == 3
 
 
-def test_no_memory_may_be_locked(start_client, exchange, card):
-    client = start_client("plain", devices=card.path)
+@pytest.mark.parametrize("variant", ["plain", "address"])
+def test_no_memory_may_be_locked(start_client, exchange, card, variant):
+    """ASan ignores mlock, and cannot look for leaks in a process that has changed its user."""
+    client = start_client(variant, {"ASAN_OPTIONS": "detect_leaks=0"}, devices=card.path)
     client.ask("confine")
     assert exchange(client, count=6) == on_card(6)
     assert server_of(client).table.refills[CURVE] > 0
