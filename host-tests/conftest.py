@@ -11,7 +11,6 @@ def pytest_addoption(parser):
     parser.addoption(
         "--device", type=Path, help="run only the tests that use the shared card, on this one"
     )
-    parser.addoption("--all-vectors", action="store_true", help="run every published vector")
 
 
 def pytest_collection_modifyitems(config, items):

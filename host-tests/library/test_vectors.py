@@ -1,7 +1,7 @@
 """Published vectors on the card.
 
-The files hold over 100 million cycles of work. So each curve gets a sample that is spread over its
-hashes and kinds of fault, unless pytest is given --all-vectors.
+The files hold over 100 million cycles of work. `make test-long` runs them all, each on the
+narrowest card that holds its curve. `make test` runs a sample.
 """
 
 from functools import cache
@@ -17,28 +17,23 @@ NIST_CURVES = [f"P-{bits}" for bits in (192, 224, 256, 384, 521)] + [
     f"{kind}-{m}" for m in (163, 233, 283, 409, 571) for kind in "KB"
 ]
 KEY_AGREEMENT_SETS = {"P-192": "EA", "P-224": "EB", "P-256": "EC", "P-384": "ED", "P-521": "EE"}
-HASHES = 5
+QUICK = ["P-256", "K-163", "B-233", "P-384"]
 
 
-def runs(names):
-    """Config, curve, and vectors of each kind: one in `make test`, five in `make test-long`."""
-    quick = [("dual", "P-256"), ("dual", "K-163"), ("dual", "B-233"), ("wide", "P-384")]
-    cases = [(config, name, 1) for config, name in quick if name in names]
-    cases += long(*(("wide", name, HASHES) for name in names))
-    return pytest.mark.parametrize(("config", "name", "count"), cases)
+def runs(names, quick=QUICK):
+    """Config, curve, and how many of its vectors. The curves of `dual` get a sample on `wide`."""
+    configs = {name: "dual" if int(name[2:]) <= 256 else "wide" for name in names}
+    cases = [(configs[name], name, "sample") for name in quick if name in names]
+    cases += long(*((configs[name], name, "all") for name in names))
+    cases += long(*(("wide", name, "sample") for name in names if configs[name] == "dual"))
+    return pytest.mark.parametrize(("config", "name", "extent"), cases)
 
 
 every_curve = runs(NIST_CURVES)
 
 
-@pytest.fixture
-def sample(pytestconfig):
-    def take(entries, count):
-        """The last of each of `count` equal stretches."""
-        step = 1 if pytestconfig.getoption("all_vectors") else len(entries) // count or 1
-        return entries[step - 1 :: step]
-
-    return take
+def take(entries, extent):
+    return entries if extent == "all" else entries[-1:]
 
 
 @cache
@@ -69,36 +64,35 @@ def outcomes(handle, jobs):
 
 
 @every_curve
-def test_key_pairs(handle_on, sample, config, name, count):
-    curve, entries = Curve(name), sample(ecdsa_vectors("KeyPair.rsp", name, 10), min(count, 2))
+def test_key_pairs(handle_on, config, name, extent):
+    curve, entries = Curve(name), take(ecdsa_vectors("KeyPair.rsp", name, 10), extent)
     jobs = (Mul(curve, *numbers(entry, "d")) for entry in entries)
     assert outcomes(handle_on(config), jobs) == [numbers(entry, "Qx", "Qy") for entry in entries]
 
 
 @every_curve
-def test_public_key_validation(handle_on, sample, config, name, count):
+def test_public_key_validation(handle_on, config, name, extent):
     verdicts = {"P (0": "ok", "F (1": "out_of_range", "F (2": "not_on_curve"}
     curve, entries = Curve(name), ecdsa_vectors("PKV.rsp", name, 12)
     if curve.parameters.cofactor > 2:  # Each check then takes a ladder.
-        entries = [entry for kind in by_result(entries) for entry in sample(kind, 1)]
+        entries = [entry for kind in by_result(entries) for entry in take(kind, extent)]
     jobs = (Check(curve, numbers(entry, "Qx", "Qy")) for entry in entries)
     assert outcomes(handle_on(config), jobs) == [verdicts[entry["Result"][:4]] for entry in entries]
 
 
-@every_curve
-def test_signature_generation(handle_on, sample, config, name, count):
-    curve, entries = Curve(name), sample(ecdsa_vectors("SigGen.txt", name, 75), count)
+@runs(NIST_CURVES, quick=NIST_CURVES)
+def test_signature_generation(handle_on, config, name, extent):
+    curve, entries = Curve(name), take(ecdsa_vectors("SigGen.txt", name, 75), extent)
     jobs = (Sign(curve, *numbers(entry, "d", "k"), digest_of(entry)) for entry in entries)
     assert outcomes(handle_on(config), jobs) == [numbers(entry, "R", "S") for entry in entries]
 
 
 @every_curve
-def test_signature_verification(handle_on, sample, pytestconfig, config, name, count):
+def test_signature_verification(handle_on, config, name, extent):
     curve, entries = Curve(name), ecdsa_vectors("SigVer.rsp", name, 75)
-    if not pytestconfig.getoption("all_vectors"):
-        # A good signature and then each fault, under another hash each time.
-        kinds = by_result(entries)[: max(count, 2)]
-        entries = [sample(kind, HASHES)[-index] for index, kind in enumerate(kinds, 1)]
+    if extent == "sample":
+        good, bad, *_ = by_result(entries)
+        entries = [good[-1], bad[0]]
     jobs = (
         Verify(curve, numbers(entry, "Qx", "Qy"), digest_of(entry), numbers(entry, "R", "S"))
         for entry in entries
@@ -108,15 +102,15 @@ def test_signature_verification(handle_on, sample, pytestconfig, config, name, c
 
 
 @runs(KEY_AGREEMENT_SETS)
-def test_key_agreement(handle_on, sample, config, name, count):
+def test_key_agreement(handle_on, config, name, extent):
     curve, handle = Curve(name), handle_on(config)
     path = "ECDH/KASValidityTest_ECCStaticUnified_NOKC_ZZOnly_{}.fax"
     entries = [
         e for role in ("init", "resp") for e in nist(path.format(role), KEY_AGREEMENT_SETS[name])
     ]
     assert len(entries) == 60
-    kinds = by_result(entries)[: None if count > 1 else 1]
-    entries = [entry for kind in kinds for entry in sample(kind, 1)]
+    if extent == "sample":
+        entries = by_result(entries)[0][-1:]
     # One fault is a changed private key, which on P-521 may be too long to submit.
     too_long = [each for each in entries if numbers(each, "dsIUT")[0] >> curve.scalar_bits]
     assert all("private key d changed" in entry["Result"] for entry in too_long)
@@ -132,10 +126,10 @@ def test_key_agreement(handle_on, sample, config, name, count):
 
 
 @every_curve
-def test_rfc_6979_with_its_nonce(handle_on, sample, config, name, count):
+def test_rfc_6979_with_its_nonce(handle_on, config, name, extent):
     curve, known = Curve(name), list(vectors.rfc6979_signatures(name))
     assert len(known) == 10
-    known = sample(known, min(count, 2))
+    known = take(known, extent)
     jobs = []
     for key, algorithm, message, _ in known:
         nonce = vectors.rfc6979_nonce(curve.parameters.order, key, algorithm, message)
