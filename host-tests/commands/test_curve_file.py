@@ -118,6 +118,23 @@ def test_the_reader_agrees_with_tomllib(load, line):
         assert load(text).parameters.b == (int("".join(b.split()), 16) if type(b) is str else b)
 
 
+@pytest.mark.parametrize(
+    ("line", "place"),
+    [
+        ("b\xa0= 5", "line 3: there is"),
+        ("\xa0b = 5", "line 3: there is"),
+        ('b = "0x5"\xa0', "line 3: there is"),
+        ("b =\xa05", "'b' has"),
+        ('b = "0x1\xa02"', "'b' has"),
+        ("b = \u201c0x5\u201d", "'b' has"),
+        ("b = \u22123", "'b' has"),
+    ],
+)
+def test_a_character_from_a_document_is_named_as_the_cause(load, line, place):
+    with pytest.raises(CurvecardError, match=f"{place} a character that is not ASCII"):
+        load(f"prime = 101\na = 1\n{line}")
+
+
 def test_the_keys_for_tls(load):
     file = load(TOML + 'name = "our-curve_1"\ngroup_id = 0xFE01\n')
     assert (file.name, file.group_id) == ("our-curve_1", 0xFE01)

@@ -16,6 +16,9 @@ static const char *const key_names[KEYS] = {"polynomial", "prime", "a",        "
 #define WORD_CHARACTERS DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 #define SEPARATORS " \t\r\n:_"
 
+/* Text that is pasted from a document has these, and looks right. */
+#define NOT_ASCII "a character that is not ASCII, such as a no-break space or a curly quote"
+
 struct file {
     struct toml_pair given[KEYS]; /* `value` is NULL if the key is not. */
     BIGNUM *numbers[KEYS];
@@ -26,6 +29,14 @@ struct file {
 static bool has(const struct file *file, enum key key)
 {
     return file->given[key].value != NULL;
+}
+
+static bool is_ascii(const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if ((unsigned char)text[i] >= 0x80)
+            return false;
+    return true;
 }
 
 static int refuse_unknown(struct file *file, const char *key)
@@ -60,7 +71,8 @@ static int read_pairs(struct file *file, char *text)
         file->given[key] = pair;
     }
     if (reader.error)
-        return refuse_file(file->message, "line %u: %s", reader.line, reader.error);
+        return refuse_file(file->message, "line %u: %s", reader.line,
+                           is_ascii(reader.next, 1) ? reader.error : "there is " NOT_ASCII);
     return CC_STATUS_OK;
 }
 
@@ -136,6 +148,8 @@ static int read_number(struct file *file, enum key key)
     const char *digits;
     const unsigned base = (given->is_string ? hex_string : toml_integer)(given->value, &digits);
 
+    if (!is_ascii(given->value, strlen(given->value)))
+        return refuse_file(file->message, "'%s' has " NOT_ASCII, key_names[key]);
     if (base == 0)
         return refuse_file(file->message,
                            "'%s' must be a hex string such as \"0x1f\", or a whole number",
