@@ -68,7 +68,7 @@ def test_asm_writes_through_a_link():
 
 def test_the_config_sets_the_limits():
     Path("far.s").write_text("LD(200, R0)\nEND\n")
-    assert "config 'binary'" in run("check far.s", status=1).stderr
+    assert "config 'dual'" in run("check far.s", status=1).stderr
     run("check far.s --config paper")
 
 
