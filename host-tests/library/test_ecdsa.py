@@ -1,5 +1,7 @@
 """Signing and verifying against the reference."""
 
+from itertools import count
+
 import pytest
 
 from curvecard.libcrypto import builtin_curves
@@ -102,6 +104,19 @@ def test_halves_that_are_equal_opposite_or_infinite(handle_on, rng, name):
     cases = [(r * key % n, r, 2 * s % n), (-r * key % n, r, s), (0, r, s)]
     good = assert_verdicts(handle_on(curve), curve, [(public_key, *case) for case in cases])
     assert good == [True, False, True]
+
+
+@pytest.mark.parametrize("name", ["prime256v1", *long("secp256k1", "secp384r1", "secp521r1")])
+def test_a_sum_whose_x_is_above_the_order(handle_on, rng, name):
+    """No signer meets one by chance, so the public key is made to fit it."""
+    curve = named_curve(name)
+    n = curve.order
+    total = next(filter(None, map(curve.lift, count(n + 1))))
+    z, r, s = rng.randrange(n), total[0] - n, rng.randrange(1, n)
+    r_times_key = curve.add(curve.multiply(s, total), curve.multiply(n - z, curve.generator))
+    key = curve.multiply(pow(r, -1, n), r_times_key)
+    cases = [(key, z, r, s), (key, z, r + n, s)]
+    assert assert_verdicts(handle_on(curve), curve, cases) == [True, False]
 
 
 @pytest.mark.parametrize("name", ["secp112r1", "sect113r1", *long("prime256v1")])
