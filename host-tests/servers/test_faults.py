@@ -2,6 +2,7 @@
 
 import os
 import pwd
+import re
 import resource
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from curvecard import provider_counters
+from provider.harness import exchanges
 from servers.counting import by_outcome, jobs_done
 from support.processes import activity, is_asleep, paused, wait_until
 from tools.servers.kinds import APACHE_EVENT, APACHE_PREFORK, HAPROXY, KINDS, NGINX
@@ -130,16 +133,42 @@ def test_aborted_handshakes_in_haproxy(serve, start_card, rounds):
         assert by_outcome(server.new_counts(), "check") == {"card": batch}
 
 
+@pytest.mark.parametrize("sanitized", [True, False], ids=["sanitized", "shipped"])
+def test_workers_that_may_lock_no_memory(serve, card, sanitized):
+    """The pool asks for locked memory. ASan ignores that call, so the shipped module runs too."""
+    directives, launcher = {NGINX.groups: CHEAP_CURVE}, ["prlimit", "--memlock=0"]
+    with serve(NGINX, card, directives, launcher, sanitized, pool_keys=2) as server:
+        Load(server, CHEAP_CURVE).handshakes(4, clients=1)
+        assert server.new_counts() == exchanges(CHEAP_CURVE, "card", 4)
+        assert provider_counters.read(server.directory / "counters")["pool_refills"] > 0
+        status = Path(f"/proc/{min(server.workers())}/status").read_text()
+    assert re.search(r"(?m)^VmLck:\s+0 kB", status)
+    assert re.search(r"(?m)^CapEff:\s+0+$", status)
+
+
+# Most handshakes spill to the CPU, which makes it quick.
+DERIVE_ONLY = {"operations": "derive", "spill_above": 1}
+EVERYTHING = {"pool_keys": 16}
+
+
 @pytest.mark.parametrize(
-    "kind", [NGINX, pytest.param(HAPROXY, marks=long)], ids=lambda kind: kind.name
+    ("kind", "settings"),
+    [
+        pytest.param(NGINX, DERIVE_ONLY, id="nginx-derive-only"),
+        *(pytest.param(kind, EVERYTHING, id=name, marks=long) for name, kind in KINDS.items()),
+    ],
 )
-def test_the_card_is_killed_amid_500_handshakes_and_restarted(serve, start_card, tmp_path, kind):
+def test_the_card_is_killed_amid_500_handshakes_and_restarted(
+    serve, start_card, tmp_path, kind, settings
+):
     path = tmp_path / "card"
     cards = [start_card("dual", path=path)]
-    directives = {kind.groups: "X25519"}
+    directives, launcher = {kind.groups: "X25519"}, ()
+    # Only its own user can connect to a virtual card again, so the workers must stay that user.
     if kind is NGINX:
-        # Only its own user can connect to a virtual card again.
         directives |= {"user": pwd.getpwuid(os.geteuid()).pw_name, kind.workers: 16}
+    elif kind is not HAPROXY and os.geteuid() == 0:
+        launcher = "unshare", "--map-user=1", "--map-group=1"  # Apache does not serve as root.
     turns, phases = threading.Lock(), []
 
     def disturb(number):
@@ -153,8 +182,8 @@ def test_the_card_is_killed_amid_500_handshakes_and_restarted(serve, start_card,
                 path.unlink()
                 cards.append(start_card("dual", path=path))
 
-    settings = {"operations": "derive", "spill_above": 1, "retry_ms": 100, "self_test": "yes"}
-    with serve(kind, cards[0], directives, **settings) as server:
+    settings = settings | {"retry_ms": 100, "self_test": "yes"}
+    with serve(kind, cards[0], directives, launcher, **settings) as server:
         load = Load(server)
         load.handshake()
         load.handshakes(500, clients=8, before=disturb)
