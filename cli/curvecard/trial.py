@@ -77,7 +77,8 @@ def _load(path: Path) -> Trial:
         return Trial(refusal=refusals[-1] if refusals else None)
 
     names = c_char_p()
-    query = (_Param * 2)((b"settings", _OSSL_PARAM_UTF8_PTR, addressof(names), sizeof(names)))
+    settings = _Param(b"settings", _OSSL_PARAM_UTF8_PTR, addressof(names), sizeof(names))
+    query = (_Param * 2)(settings)
     crypto.OSSL_PROVIDER_get_params(crypto.OSSL_PROVIDER_load(context, b"curvecard"), query)
     manager = crypto.EVP_KEYMGMT_fetch(context, b"X25519", None)
     chosen = manager and crypto.OSSL_PROVIDER_get0_name(crypto.EVP_KEYMGMT_get0_provider(manager))

@@ -40,6 +40,9 @@ def test_all_is_well(doctor):
     ("edit", "cause"),
     [
         (("curvecard = curvecard\n", ""), "not loaded: /"),
+        (("= modules", "= Modules"), "`openssl_conf` names 'Modules', which is no section"),
+        (("[curvecard]", "[curvcard]"), "`curvecard` names 'curvecard', which is no section"),
+        (("openssl_conf", "[req]\nopenssl_conf"), "`openssl_conf` is under [req], not at the top"),
         (("[curvecard]\nactivate = 1\n", "[curvecard]\n"), "not loaded: it is not activated"),
         ((MODULE, "module = /nonexistent.so\n"), "not loaded: /nonexistent.so does not exist"),
         ((MODULE, "module = /dev/null\n"), "not loaded: OpenSSL cannot load /dev/null"),

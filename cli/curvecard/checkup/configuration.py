@@ -15,6 +15,9 @@ _SET_IT_UP = "set OPENSSL_CONF to a configuration that loads it, or use `curveca
 
 
 def check_configuration(path: Path | None, sections: Sections) -> Iterator[Finding]:
+    if broken := _broken_link(sections):
+        yield Finding("problem", f"the provider is not loaded: in {path}, {broken}")
+        return
     settings = openssl_config.provider_settings(sections)
     if path is None or settings is None:
         cause = f"{path} does not list it" if path else "OpenSSL's configuration file is missing"
@@ -36,6 +39,21 @@ def check_configuration(path: Path | None, sections: Sections) -> Iterator[Findi
     for name in ("curves", "operations"):
         if settings.get(name, "").lower() == "none":
             yield Finding("warning", f"`{name} = none` keeps all work from the card")
+
+
+def _broken_link(sections: Sections) -> str | None:
+    """On the way from the top of the file to the provider's section."""
+    if "openssl_conf" not in sections.get("default", {}):
+        holders = [name for name, section in sections.items() if "openssl_conf" in section]
+        return f"`openssl_conf` is under [{holders[0]}], not at the top" if holders else None
+    name = "default"
+    for key in ("openssl_conf", "providers", "curvecard"):
+        if key not in sections[name]:
+            break
+        name = sections[name][key]
+        if name not in sections:
+            return f"`{key}` names {name!r}, which is no section"
+    return None
 
 
 def _why_not_loaded(settings: dict[str, str], refusal: str | None) -> tuple[str, str]:
