@@ -1,4 +1,4 @@
-"""`make host-cost` works. It checks for itself where the operations ran."""
+"""What `make host-cost` prints. It checks for itself where the operations ran."""
 
 import sys
 
@@ -10,9 +10,12 @@ from tools.host_cost.__main__ import CASES
 
 
 @pytest.mark.long
-def test_table_has_three_counts_for_each_case():
-    result = execute([sys.executable, "-m", "tools.host_cost", "1"], paths.ROOT)
+def test_the_card_is_cheap_for_the_host_and_software_costs_little_more():
+    result = execute([sys.executable, "-m", "tools.host_cost"], paths.ROOT)
     assert result.returncode == 0, result.stderr
     rows = [line.replace(",", "").split() for line in result.stdout.splitlines()[1:]]
-    assert [tuple(row[:2]) for row in rows] == CASES
-    assert all(int(row[column]) > 0 for row in rows for column in (2, 3, 5))
+    costs = {tuple(row[:2]): [int(row[column]) for column in (2, 3, 5)] for row in rows}
+    assert list(costs) == CASES
+    for case, (default, software, card) in costs.items():
+        assert 0 < card < software < 1.05 * default, case
+    assert costs["X25519", "derive"][2] < 5000

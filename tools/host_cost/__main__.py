@@ -28,7 +28,8 @@ def _count(directory: Path, config: Path, rounds: int) -> list[int]:
     environment = os.environ | {"OPENSSL_CONF": str(config)}
     subprocess.run([*callgrind, paths.built(PROGRAM), *words], env=environment, check=True)
     dumps = "".join((directory / f"out.{n + 1}").read_text() for n in range(len(CASES)))
-    return [int(total) // rounds for total in re.findall(r"(?m)^totals: (\d+)", dumps)]
+    # Callgrind's `totals` also has some of what ran before the counts were zeroed.
+    return [int(total) // rounds for total in re.findall(r"(?m)^summary: (\d+)", dumps)]
 
 
 def without_provider(rounds: int) -> list[int]:
