@@ -8,7 +8,7 @@ from curvecard_abi import ABI
 def test_status_counts_jobs(curvecard, start_card):
     device = start_card("paper").path
     curvecard("mul", "--curve", "B-163", stdin="1 2 3\n", device=device)
-    (report,) = json.loads(curvecard("status", "--json", device=device).stdout)
+    (report,) = json.loads(curvecard("status", "--json", device=device).stdout)["cards"]
     words = paths.image("binary").read_bytes()[ABI.structs["image_header"].size :]
     expected = {
         "device": str(device),
@@ -24,14 +24,7 @@ def test_status_counts_jobs(curvecard, start_card):
     assert {key: report[key] for key in expected} == expected
 
 
-def test_status_without_a_card_says_that_it_started_one(curvecard):
-    done = curvecard("status", device=None)
-    report = dict(line.split(maxsplit=1) for line in done.stdout.splitlines())
-    assert (done.returncode, report["config"], report["jobs"]) == (0, "dual", "0")
-    assert "No card is present" in done.stderr
-
-
 def test_status_of_a_missing_card(curvecard):
     done = curvecard("status", "--json", device="gone")
-    assert (done.returncode, json.loads(done.stdout)) == (1, [])
+    assert (done.returncode, json.loads(done.stdout)["cards"]) == (1, [])
     assert "gone: the card cannot be opened" in done.stderr

@@ -195,7 +195,8 @@ def test_callers_settings_hold_but_for_what_goes_to_the_card(run, tmp_path):
 
 
 def test_program_that_signals_its_group_gets_no_echo(card):
-    script = "trap 'echo once' HUP; kill -HUP 0; sleep 0.5"
+    """Not SIGHUP, which a shell cannot trap under nohup."""
+    script = "trap 'echo once' USR1; kill -USR1 0; sleep 0.5"
     done = execute(["setsid", "--wait", *RUN, "sh", "-c", script], CURVECARD_DEVICE=card.path)
     assert (done.returncode, done.stdout) == (0, "once\n")
 
