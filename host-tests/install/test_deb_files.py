@@ -19,7 +19,7 @@ ssl_conf = ssl_sect
 system_default = policy
 [policy]
 Ciphersuites = TLS_CHACHA20_POLY1305_SHA256
-MinProtocol = TLSv1.3
+CipherString = ECDHE-ECDSA-AES128-GCM-SHA256
 """
 MAKE_A_KEY = ["openssl", "genpkey", "-algorithm", "X25519"]
 
@@ -68,7 +68,8 @@ def test_the_snippet_adds_the_card_and_keeps_the_policy(with_snippet, dual_card)
     variables, before = with_snippet(SYSTEM_CONFIG), jobs_done(dual_card)
     call(MAKE_A_KEY, env=variables)
     assert jobs_done(dual_card) > before
-    assert call(["openssl", "ciphers", "-s"], env=variables) == "TLS_CHACHA20_POLY1305_SHA256\n"
+    ciphers = call(["openssl", "ciphers", "-s"], env=variables)
+    assert ciphers == "TLS_CHACHA20_POLY1305_SHA256:ECDHE-ECDSA-AES128-GCM-SHA256\n"
 
 
 def test_the_systems_property_query_prevails(with_snippet):

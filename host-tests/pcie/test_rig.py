@@ -46,7 +46,7 @@ def test_an_idle_card_sleeps(guest):
 def test_both_processes_die_with_their_starter():
     script = (
         "from tools.guest.guest import SERIES, machine\n"
-        "with machine(SERIES[0]) as running:\n"
+        "with machine(SERIES[0], 'binary') as running:\n"
         "    print(running.qemu.pid, running.device.pid, flush=True)\n"
         "    input()\n"
     )
