@@ -15,7 +15,8 @@ from tools.servers.load import Load
 
 each_server = pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 
-VERSIONS = {"TLSv1.2": "-tls1_2", "TLSv1.3": "-tls1_3"}
+# As browsers do, the client offers TLS 1.2 too: HAProxy 2.6 gives RSA to one that has only 1.3.
+VERSIONS = {version: f"-max_protocol={version}" for version in ("TLSv1.2", "TLSv1.3")}
 ONLY_RSA = "-sigalgs", "rsa_pss_rsae_sha256:RSA+SHA256"
 
 
