@@ -23,8 +23,8 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .PHONY: all demo test test-long test-products long-test-products lint docs clean help $(LINTS)
 
 include tools/setup/setup.mk
-include hw/rtl.mk hw/microcode/microcode.mk hw/sim/sim.mk hw/benches/benches.mk hw/timing/timing.mk
-include hw/sim/clusters.mk hw/synthesis/synthesis.mk
+include hw/rtl.mk hw/microcode/microcode.mk hw/sim/sim.mk hw/benches/benches.mk
+include hw/layout/layout.mk hw/timing/timing.mk hw/sim/clusters.mk hw/synthesis/synthesis.mk
 include driver/lib/lib.mk provider/provider.mk tools/figures/figures.mk
 include hw/soc/soc.mk driver/kernel/kernel.mk hw/sim/qemu/qemu.mk hw/serial/serial.mk
 include packaging/packaging.mk tools/servers/servers.mk

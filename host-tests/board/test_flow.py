@@ -55,13 +55,13 @@ def test_a_failed_constraint_fails_the_build(fault, cause):
         ("[dual", "Expected"),
         ("[dual]\nengine = 2", "unknown key 'engine'"),
         ("[dual]\nengines = 0", "needs 'engines'"),
-        ("[dual]\nengines = 2\ngoal_mhz = 100\nseed = 1", "needs 'lowest_mhz'"),
+        ("[dual]\nengines = 2\nseed = 1", "needs 'lowest_mhz'"),
     ],
 )
 def test_bad_settings_stop_a_build_at_its_start(tmp_path, text, cause):
     (tmp_path / "builds.toml").write_text(text)
     with pytest.raises(click.ClickException, match=cause):
-        steps.prepare.callback(tmp_path / "builds.toml", "", "", "dual", tmp_path, ())
+        steps.prepare.callback(tmp_path / "builds.toml", "", "dual", tmp_path, ())
 
 
 def test_a_bypassed_pll_is_refused():

@@ -16,8 +16,6 @@ scaling: $(LIBCURVECARD_SO) $(CARDS)/binary/curvecard-virtual $(CLUSTER_CARDS) $
 scaling: ## Simulate clusters of 1 to 16 engines, and save their speed
 	$(PYTHON) -m tools.figures.scaling $(CLUSTER_CONFIGS)
 
-TIMING_REPORT ?= $(TIMING)/report-$(TIMING_SEED).json
-
 keep-timing: $(TIMING_REPORT) $(TIMING_RTL) $(CARRY_CHAINS) ## Save what `make timing` routed
 	$(PYTHON) -m tools.figures.routed $(TIMING_CONFIG) $(TIMING_SEED) $^
 

@@ -7,6 +7,7 @@ from importlib import metadata
 from pathlib import Path
 
 from curvecard.comparison.builds import LONE_ENGINES
+from hw import layout
 from hw.serial.ecpix5 import sources
 from hw.serial.ecpix5.__main__ import RESOURCES, TOOLS
 
@@ -32,6 +33,7 @@ def main() -> None:
         "routed_mhz": mhz,
         "seed": args.seed,
         "tools": {tool: metadata.version(tool) for tool in TOOLS},
+        "layout_hash": layout.source_hash(),
         "resources": {name: report["utilization"][cell] for cell, name in RESOURCES.items()},
         "sources": digests,
     }

@@ -1,4 +1,4 @@
-"""Copies a build's sources, so that an edit during its hour cannot make its manifest lie."""
+"""Copies a build's sources, so that an edit while it runs cannot make its manifest lie."""
 
 import dataclasses
 import subprocess

@@ -1,0 +1,48 @@
+"""A design as nextpnr saves it."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+
+class LayoutError(Exception):
+    pass
+
+
+class Cell:
+    def __init__(self, name: str, entry: dict[str, Any]) -> None:
+        self.name, self.entry = name, entry
+        self.type: str = entry["type"]
+
+    def setting(self, name: str, default: str = "") -> str:
+        return str(self.entry["parameters"].get(name, default)).strip()
+
+    def _nets(self, direction: str) -> dict[str, int]:
+        directions, connections = self.entry["port_directions"], self.entry["connections"]
+        return {
+            p: bits[0] for p, bits in connections.items() if bits and directions[p] == direction
+        }
+
+    @cached_property
+    def inputs(self) -> dict[str, int]:
+        return self._nets("input")
+
+    @cached_property
+    def outputs(self) -> dict[str, int]:
+        return self._nets("output")
+
+    @property
+    def is_second_half(self) -> bool:
+        """Of a slice in a carry chain."""
+        return self.name.endswith("$CCU2_COMB1")
+
+
+class Packed:
+    def __init__(self, path: Path) -> None:
+        self._whole = json.loads(path.read_bytes())
+        (self.module,) = self._whole["modules"].values()
+        self.cells = {name: Cell(name, entry) for name, entry in self.module["cells"].items()}
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps(self._whole), "utf-8")
