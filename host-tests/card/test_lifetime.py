@@ -105,9 +105,25 @@ def test_it_does_not_take_over_the_socket_of_another_card(start_card, card, imag
     assert_card_serves(card)
 
 
+def test_it_replaces_the_socket_of_a_killed_card(start_card, image, tmp_path):
+    killed = start_card(microcode=image, path=tmp_path / "card")
+    killed.process.kill()
+    killed.process.wait()
+    assert_card_serves(start_card(microcode=image, path=killed.path))
+
+
+def test_it_does_not_replace_a_file(start_card, image):
+    before = image.read_bytes()
+    with pytest.raises(VirtualCardError, match="already in use"):
+        start_card(microcode=image, path=image)
+    assert image.read_bytes() == before
+
+
 @pytest.mark.parametrize("name", ["ternary", "../card/binary", ""])
 def test_an_unknown_config_is_refused(start_card, name):
-    with pytest.raises(VirtualCardError, match=r"unknown config .* choose from binary, paper"):
+    with pytest.raises(
+        VirtualCardError, match=r"unknown config .* choose from binary, dual, paper"
+    ):
         start_card(name)
 
 
@@ -129,7 +145,7 @@ def with_header(**members):
         (with_header(version=2), "has version 2, not 1"),
         (with_header(reserved=1), "reserved bytes"),
         (with_header(word_count=2**32 - 1), "4294967295 words, and the card holds"),
-        (lambda data: write_image([0] * 513), "513 words, and the card holds 512"),
+        (lambda data: write_image([0] * 8193), "8193 words, and the card holds 8192"),
         (lambda data: data[:-1], "shorter than its header says"),
         (lambda data: data + b"\0", "longer than its header says"),
         (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "do not match its hash"),

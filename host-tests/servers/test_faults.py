@@ -179,7 +179,6 @@ def test_the_card_is_killed_amid_500_handshakes_and_restarted(
                 phases.append(server.new_counts())
             if number == 300:
                 phases.append(server.new_counts())
-                path.unlink()
                 cards.append(start_card("dual", path=path))
 
     settings = settings | {"retry_ms": 100, "self_test": "yes"}

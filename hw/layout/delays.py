@@ -1,4 +1,4 @@
-"""Cells' delays in picoseconds, from nextpnr's model of speed grade 8. They only steer the layout."""
+"""Cells' delays in picoseconds, as nextpnr has them for speed grade 8. They only steer."""
 
 from hw.layout.packed import Cell
 

@@ -39,8 +39,12 @@ def prepare_timing(design: Packed) -> None:
             "connections": inputs | {"Z": []},
         }
 
-    # nextpnr routes the clocks afresh in every run, and the same way.
+    unroute_clocks(design)
+
+
+def unroute_clocks(design: Packed) -> None:
+    """nextpnr routes them afresh in every run, and the same way."""
     clocks = {cell.outputs["CLKO"] for cell in design.cells.values() if cell.type == "DCCA"}
-    for net in module["netnames"].values():
+    for net in design.module["netnames"].values():
         if net["bits"][0] in clocks:
             net["attributes"].pop("ROUTING", None)

@@ -1,7 +1,7 @@
 # The placer and router for the ECP5. See docs/layout.md.
 
 LAYOUT_PROGRAM := $(BUILD)/layout/curvecard-layout
-LONG_TEST_PRODUCTS += $(LAYOUT_PROGRAM)
+LONG_TEST_PRODUCTS += $(LAYOUT_PROGRAM) $(TIMING_TOOLS)
 
 # A rule depends on LAYOUT_TOOL, and its recipe adds options, a netlist and a folder to LAYOUT.
 LAYOUT_TOOL := $(LAYOUT_PROGRAM) $(wildcard hw/layout/*.py)

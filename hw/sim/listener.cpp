@@ -29,6 +29,17 @@ std::string make_private_directory()
     return path;
 }
 
+// A socket of ours on which nobody listens, as a killed card leaves.
+bool is_abandoned(const sockaddr_un &address)
+{
+    struct stat file;
+    if (lstat(address.sun_path, &file) || !S_ISSOCK(file.st_mode) || file.st_uid != geteuid())
+        return false;
+    const Descriptor probe(checked(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK, 0), "socket"));
+    return connect(probe.get(), reinterpret_cast<const sockaddr *>(&address), sizeof address) &&
+           errno == ECONNREFUSED;
+}
+
 void bind_privately(const Descriptor &socket, const std::string &path)
 {
     if (path.empty() || path.size() > MAX_PATH_BYTES)
@@ -36,6 +47,8 @@ void bind_privately(const Descriptor &socket, const std::string &path)
                                  std::to_string(MAX_PATH_BYTES) + " bytes");
     sockaddr_un address{AF_UNIX, {}};
     path.copy(address.sun_path, path.size());
+    if (is_abandoned(address))
+        std::remove(path.c_str());
     // The file takes this mode from its first moment, whatever the umask or a default ACL says.
     checked(fchmod(socket.get(), S_IRUSR | S_IWUSR), "fchmod");
     checked(bind(socket.get(), reinterpret_cast<sockaddr *>(&address), sizeof address),

@@ -11,7 +11,8 @@ from curvecard.table import echo_table
 
 
 def echo_tables(cards: list[Record], servers: list[Server]) -> None:
-    for index, subject in enumerate([*cards, *servers]):
+    subjects: list[Record | Server] = [*cards, *servers]
+    for index, subject in enumerate(subjects):
         click.echo("\n" if index else "", nl=False)
         if isinstance(subject, Server):
             _echo_server(subject)
