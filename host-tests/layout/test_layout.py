@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from curvecard import paths
-from hw.layout.flow import Flow
+from hw.layout.flow import Flow, read_settings
 from hw.layout.handback import unroute_clocks
 from hw.layout.packed import LayoutError, Packed
 
@@ -74,7 +74,7 @@ def test_a_saved_design_gives_the_image_and_the_clock_of_a_whole_run(theirs):
     design.save(flow.design)
     flow.finish()
     flow.time()
-    assert (flow.folder / "routed.config").read_text() == Path("theirs.config").read_text()
+    assert read_settings(flow.folder / "routed.config") == read_settings(Path("theirs.config"))
     assert mhz(flow.folder / "report.json") == pytest.approx(mhz(Path("theirs.json")), rel=0.001)
 
 

@@ -75,11 +75,15 @@ class Flow:
             raise LayoutError(f"nextpnr timed other routes than it wrote, such as {min(changed)}")
 
 
-def _switches(config: Path) -> set[str]:
-    tile, switches = "", set()
+def read_settings(config: Path) -> set[str]:
+    """Each after the tile that it is in, since their order means nothing."""
+    tile, settings = "", set()
     for line in config.read_text("utf-8").splitlines():
-        if line.startswith(".tile "):
-            tile = line.split()[1]
-        elif line.startswith("arc:"):
-            switches.add(f"{tile} {line}")
-    return switches
+        if line.startswith("."):
+            tile = line
+        settings.add(f"{tile} {line}")
+    return settings
+
+
+def _switches(config: Path) -> set[str]:
+    return {setting for setting in read_settings(config) if " arc: " in setting}

@@ -43,6 +43,15 @@ class Packed:
         self._whole = json.loads(path.read_bytes())
         (self.module,) = self._whole["modules"].values()
         self.cells = {name: Cell(name, entry) for name, entry in self.module["cells"].items()}
+        self._respell_open_ports(["x"], [])
 
     def save(self, path: Path) -> None:
+        """nextpnr would drop a port with no bits, and then not tie it off in the image."""
+        self._respell_open_ports([], ["x"])
         path.write_text(json.dumps(self._whole), "utf-8")
+        self._respell_open_ports(["x"], [])
+
+    def _respell_open_ports(self, old: list[str], new: list[str]) -> None:
+        for entry in self.module["cells"].values():
+            ports = entry["connections"]
+            ports.update({port: new for port, bits in ports.items() if bits == old})
