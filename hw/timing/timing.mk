@@ -3,10 +3,11 @@
 TIMING_CONFIG ?= dual
 TIMING_SEED ?= 1
 
-# Two `dual` engines must fit, so one may take half of the chip.
-TIMING_MHZ = $(if $(filter binary paper,$(TIMING_CONFIG)),130,100)
-TIMING_SIZE = $(if $(filter binary paper,$(TIMING_CONFIG)),--luts 19000 --rams 40 --dsps 0,\
-	--luts 41820 --rams 104 --dsps 78)
+# Two `dual` engines must fit, so one may take half of the chip. `wide` may take it all.
+TIMING_LIMITS_binary := --mhz 130 --luts 19000 --rams 40 --dsps 0
+TIMING_LIMITS_paper := $(TIMING_LIMITS_binary)
+TIMING_LIMITS_dual := --mhz 100 --luts 41820 --rams 104 --dsps 78
+TIMING_LIMITS_wide := --mhz 60 --luts 83640 --rams 208 --dsps 156
 TIMING := $(BUILD)/timing/$(TIMING_CONFIG)
 TIMING_REPORT := $(TIMING)/seed-$(TIMING_SEED)/report.json
 TIMING_RTL := $(call rtl_files,$(TIMING_CONFIG)) hw/timing/cc_timing_harness.sv
@@ -16,7 +17,7 @@ LINTS += lint-timing-harness
 
 timing: setup ## Place and route one engine of TIMING_CONFIG, and check its clock and size
 	@+$(MAKE) $(TIMING_REPORT)
-	$(PYTHON) -m tools.timing_report $(TIMING_REPORT) --mhz $(TIMING_MHZ) $(TIMING_SIZE)
+	$(PYTHON) -m tools.timing_report $(TIMING_REPORT) $(TIMING_LIMITS_$(TIMING_CONFIG))
 
 # If the decoder's table became a ROM, it would swallow the register that follows the code memory.
 CARRY_CHAINS := hw/timing/carry_chains.v
