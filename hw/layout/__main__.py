@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from hw.layout.flow import GRADES, Flow
+from hw.layout.flow import Flow
+from hw.layout.grades import GRADES
 from hw.layout.packed import LayoutError
 
 _PATH = click.Path(path_type=Path)

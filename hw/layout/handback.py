@@ -43,8 +43,12 @@ def prepare_timing(design: Packed) -> None:
 
 
 def unroute_clocks(design: Packed) -> None:
-    """nextpnr routes them afresh in every run, and the same way."""
-    clocks = {cell.outputs["CLKO"] for cell in design.cells.values() if cell.type == "DCCA"}
+    """nextpnr routes them afresh in every run, and the same way.
+
+    That goes for the way into a clock buffer too, whose switches do not all survive loading.
+    """
+    buffers = [cell for cell in design.cells.values() if cell.type == "DCCA"]
+    clocks = {net for cell in buffers for net in (cell.inputs["CLKI"], cell.outputs["CLKO"])}
     for net in design.module["netnames"].values():
         if net["bits"][0] in clocks:
             net["attributes"].pop("ROUTING", None)

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from hw.layout import blocks, delays
+from hw.layout import blocks
+from hw.layout.grades import Grade
 from hw.layout.packed import Cell, LayoutError, Packed
 
 NONE = -1
@@ -21,7 +22,8 @@ Pin = tuple[Cell, str]
 class Netlist:
     """Pads, PLLs and clock buffers are left to nextpnr, with every net that touches one."""
 
-    def __init__(self, design: Packed) -> None:
+    def __init__(self, design: Packed, grade: Grade) -> None:
+        self._grade = grade
         ours = [cell for cell in design.cells.values() if cell.type in _BELS]
         self._blocks = blocks.gather(ours)
         self.cells = [member.cell for block in self._blocks for member in block.members]
@@ -34,7 +36,7 @@ class Netlist:
                 if net in drivers:
                     self._sinks[net].append((cell, port))
                     order.add(net)
-                    for later, _ in _arcs(cell, port):
+                    for later, _ in self._arcs(cell, port):
                         order.add(later, net)
         try:
             self.drivers = {net: drivers[net] for net in order.static_order()}
@@ -44,6 +46,11 @@ class Netlist:
 
     def text(self) -> str:
         return "".join(" ".join(map(str, line)) + "\n" for line in self._lines())
+
+    def _arcs(self, cell: Cell, port: str) -> Iterator[tuple[int, int]]:
+        for output, net in cell.outputs.items():
+            if (delay := self._grade.through(cell, port, output)) is not None:
+                yield net, delay
 
     def _lines(self) -> Iterator[list[int | str]]:
         yield [len(self._blocks), *(block.shape for block in self._blocks)]
@@ -61,22 +68,16 @@ class Netlist:
         nets = {net: index for index, net in enumerate(self.drivers)}
         yield [len(nets)]
         for net, (driver, output) in self.drivers.items():
-            launch, sinks = _or_none(delays.launch(driver)), self._sinks[net]
+            launch, sinks = _or_none(self._grade.launch(driver)), self._sinks[net]
             yield [cells[driver], output, launch, int(not driver.inputs), len(sinks)]
             for cell, port in sinks:
-                arcs = [(nets[later], delay) for later, delay in _arcs(cell, port)]
-                timing = [_or_none(delays.setup(cell, port)), len(arcs), *sum(arcs, ())]
+                arcs = [(nets[later], delay) for later, delay in self._arcs(cell, port)]
+                timing = [_or_none(self._grade.setup(cell, port)), len(arcs), *sum(arcs, ())]
                 yield [cells[cell], port, int(port in _DEDICATED), *timing]
 
 
 def _or_none(delay: int | None) -> int:
     return NONE if delay is None else delay
-
-
-def _arcs(cell: Cell, port: str) -> Iterator[tuple[int, int]]:
-    for output, net in cell.outputs.items():
-        if (delay := delays.through(cell, port, output)) is not None:
-            yield net, delay
 
 
 def _controls(cell: Cell) -> tuple[Hashable, Hashable, Hashable]:
