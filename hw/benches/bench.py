@@ -8,9 +8,6 @@ from pathlib import Path
 import cocotb
 from cocotb.triggers import Timer
 
-from curvecard_abi import ABI
-
-PATHS = {name: 1 << path.value for name, path in ABI.enums["path"].values.items()}
 RESET_CYCLES = 8
 
 # Iterating over the model would find copies of the ports, and Verilator ignores writes to those.

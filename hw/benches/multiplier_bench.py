@@ -1,9 +1,11 @@
-from bench import BUS_DELAY, PATHS, Bench, unit_test
+from bench import BUS_DELAY, Bench, unit_test
 
+from curvecard_abi import ABI
 from support.fields import NAMED, random_field
 
 CONTEXTS = 4
 PASSES = {"named": 1, "sparse": 2, "dense": 3}
+PATHS = {name: 1 << ABI.enums["path"].values[name].value for name in PASSES}
 PATIENCE = 128
 
 
