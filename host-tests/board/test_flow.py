@@ -25,11 +25,12 @@ def test_the_clock_is_legal_and_just_below_the_limit(limit):
     assert 0.985 * limit <= vco / found.clkos <= limit
 
 
-def report(engines=140.0, oscillator=150.0, crossing=3.0):
+def report(engines=140.0, oscillator=150.0, crossing=3.0, layout=145.0):
     clocks = {"$glbnet$engine_clk": engines, "$glbnet$oscillator_i$IN": oscillator}
     ends = dict(zip(("from", "to"), clocks, strict=True))
     return {
         "fmax": {net: {"achieved": mhz} for net, mhz in clocks.items()},
+        "layout_mhz": layout,
         "critical_paths": [ends | {"path": [{"delay": crossing / 2}] * 2}],
     }
 
@@ -38,6 +39,7 @@ def report(engines=140.0, oscillator=150.0, crossing=3.0):
     ("fault", "cause"),
     [
         ({"engines": 129.9}, "engines reach"),
+        ({"layout": 129.9}, "engines reach"),
         ({"oscillator": 99.9}, "UART reaches"),
         ({"crossing": 14.5}, "between the clocks"),
     ],
@@ -114,13 +116,13 @@ def assert_is_whole(manifest_path):
     assert hashlib.sha256(image).hexdigest() == manifest["image_sha256"]
     assert b"LFE5UM5G-85F" in gzip.decompress(image)[:100]
     assert manifest["mhz"] == pytest.approx(float(pll.Dividers(**manifest["pll"]).mhz), abs=0.001)
-    assert manifest["mhz"] <= manifest["routed_mhz"]
+    assert manifest["mhz"] <= min(manifest["routed_mhz"], manifest["layout_mhz"])
     return manifest
 
 
-def test_each_kept_image_is_that_of_its_manifest():
-    for path in bitstreams.FOLDER.glob("*.json"):
-        assert_is_whole(path)
+@pytest.mark.parametrize("config", ["binary", "dual"])
+def test_each_kept_image_is_that_of_its_manifest(config):
+    assert_is_whole(bitstreams.FOLDER / f"ecpix5-{config}.json")
 
 
 @pytest.mark.long

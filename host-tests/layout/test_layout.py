@@ -82,7 +82,7 @@ def test_nextpnr_takes_the_layout_and_agrees_with_its_timing(laid_out, theirs):
     flow = copy_of(laid_out, "finished")
     flow.finish()
     flow.time()
-    (*_, own) = re.findall(r"([\d.]+) at best", (laid_out.folder / "layout.log").read_text())
+    *_, own = (laid_out.folder / "layout.txt").read_text().split()
     assert mhz(flow.folder / "report.json") == pytest.approx(float(own), rel=0.05)
     assert mhz(flow.folder / "report.json") > 0.95 * mhz(Path("theirs.json"))
 

@@ -1,8 +1,10 @@
 """Takes Yosys's NETLIST for an ECP5-85F to FOLDER/routed.config and FOLDER/report.json.
 
 nextpnr packs it, curvecard-layout places and routes it, and nextpnr finishes and times it.
+The report is nextpnr's, with the layout's own figure added as `layout_mhz`.
 """
 
+import json
 from pathlib import Path
 
 import click
@@ -34,11 +36,13 @@ def main(
     flow = Flow(part, package, folder)
     try:
         flow.pack(netlist, pins)
-        flow.lay_out(program, seed)
+        mhz = flow.lay_out(program, seed)
         flow.finish()
         flow.time()
     except LayoutError as error:
         raise click.ClickException(str(error)) from None
+    report = folder / "report.json"
+    report.write_text(json.dumps(json.loads(report.read_bytes()) | {"layout_mhz": mhz}), "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
-"""Cells' delays in picoseconds, as nextpnr has them for speed grade 8. They only steer."""
+"""Cells' delays in picoseconds, as nextpnr has them for speed grade 8."""
 
 from dataclasses import dataclass
 
 from hw.layout.packed import Cell
 
+# The plain part's, for both: docs/layout.md says why.
+_BLOCK_RAM = 4263
 _REGISTERED_BLOCK_RAM = 1000
 _BLOCK_RAM_SETUP = 200
 
@@ -18,13 +20,12 @@ class Grade:
     multiplier: int
     flip_flop: int
     control_setup: int
-    block_ram: int
 
     def launch(self, cell: Cell) -> int | None:
         """From the clock to a register's outputs."""
         if cell.type == "DP16KD":
             modes = {cell.setting(f"REGMODE_{side}") for side in "AB"}
-            return _REGISTERED_BLOCK_RAM if modes == {"OUTREG"} else self.block_ram
+            return _REGISTERED_BLOCK_RAM if modes == {"OUTREG"} else _BLOCK_RAM
         return self.flip_flop if cell.type == "TRELLIS_FF" else None
 
     def setup(self, cell: Cell, port: str) -> int | None:
@@ -57,7 +58,6 @@ GRADES = {
         multiplier=3066,
         flip_flop=395,
         control_setup=287,
-        block_ram=4263,
     ),
     "um5g-85k": Grade(
         number=3,
@@ -68,7 +68,5 @@ GRADES = {
         multiplier=2538,
         flip_flop=309,
         control_setup=225,
-        # nextpnr has 1419. This gains only as much over the plain part as the logic does.
-        block_ram=3340,
     ),
 }

@@ -1,7 +1,7 @@
 // Usage: curvecard-layout CHIP_DATABASE SPEED_GRADE SEED NETLIST LAYOUT
 //
 // LAYOUT gets a line with each cell's bel, then a line with each net's route, as nextpnr spells
-// them. Progress goes to standard output.
+// them, and last the clock in MHz that those allow. Progress goes to standard output.
 
 #include <cstdio>
 #include <fstream>
@@ -50,8 +50,10 @@ void run(char **arguments)
     std::ofstream out(arguments[5]);
     for (const Cell &cell : design.cells)
         out << bel_name(chip, cell, place_of(cell, placement[cell.block])) << '\n';
-    for (const Tree &tree : route(chip, design, placement))
+    const Routes routes = route(chip, design, placement);
+    for (const Tree &tree : routes.trees)
         write_tree(out, chip, tree);
+    out << routes.mhz << '\n';
     if (!out.flush())
         throw std::runtime_error(std::string("cannot write ") + arguments[5]);
 }

@@ -27,7 +27,7 @@ class Router
 {
   public:
     Router(const Chip &chip, const Design &design, const Placement &placement);
-    std::vector<Tree> run();
+    Routes run();
 
   private:
     bool is_shared(const Branch &branch) const { return search_.demand[branch.wire].users > 1; }
@@ -176,23 +176,22 @@ bool Router::negotiate(float pressure, int hurried_passes)
     return false;
 }
 
-std::vector<Tree> Router::run()
+Routes Router::run()
 {
     if (!negotiate(0.25f, 30))
         throw std::runtime_error("the design is too crowded to route: try another seed");
-    std::vector<Tree> best = trees_;
-    float best_mhz = paths_.mhz();
+    Routes best{trees_, paths_.mhz()};
     for (int round = 1; round < ROUNDS && negotiate(2, 6); round++) {
-        if (paths_.mhz() > best_mhz)
-            best = trees_, best_mhz = paths_.mhz();
-        std::printf("route: %.1f MHz, and %.1f at best\n", paths_.mhz(), best_mhz);
+        if (paths_.mhz() > best.mhz)
+            best = {trees_, paths_.mhz()};
+        std::printf("route: %.1f MHz, and %.1f at best\n", paths_.mhz(), best.mhz);
     }
     return best;
 }
 
 } // namespace
 
-std::vector<Tree> route(const Chip &chip, const Design &design, const Placement &placement)
+Routes route(const Chip &chip, const Design &design, const Placement &placement)
 {
     return Router(chip, design, placement).run();
 }

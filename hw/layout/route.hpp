@@ -7,7 +7,11 @@
 namespace layout
 {
 
-// By net. A tree is empty if all of the net's sinks are dedicated.
-std::vector<Tree> route(const Chip &chip, const Design &design, const Placement &placement);
+struct Routes {
+    std::vector<Tree> trees; // By net. One is empty if all of the net's sinks are dedicated.
+    float mhz;
+};
+
+Routes route(const Chip &chip, const Design &design, const Placement &placement);
 
 } // namespace layout

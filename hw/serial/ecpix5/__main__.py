@@ -118,6 +118,7 @@ def finish(folder: Path, manifest: Path) -> None:
         "part": _PART,
         "mhz": round(float(dividers.mhz), 3),
         "routed_mhz": round(timing.routed_mhz(report, timing.ENGINE_CLOCK), 3),
+        "layout_mhz": report["layout_mhz"],
         "pll": vars(dividers),
         "seed": build["seed"],
         "layout_hash": layout.source_hash(),

@@ -27,7 +27,7 @@ def close(report: dict[str, Any], lowest_mhz: float) -> pll.Dividers:
     if (mhz := routed_mhz(report, OSCILLATOR)) < pll.OSCILLATOR_MHZ:
         raise TimingError(f"the UART reaches {mhz:.1f} MHz, and needs {pll.OSCILLATOR_MHZ}")
 
-    dividers = pll.fastest(routed_mhz(report, ENGINE_CLOCK))
+    dividers = pll.fastest(min(routed_mhz(report, ENGINE_CLOCK), report["layout_mhz"]))
     if (mhz := float(dividers.mhz)) < lowest_mhz:
         raise TimingError(f"the engines reach {mhz:.1f} MHz, and need {lowest_mhz:g}")
 
