@@ -45,10 +45,9 @@ def prepare_timing(design: Packed) -> None:
 def unroute_clocks(design: Packed) -> None:
     """nextpnr routes them afresh in every run, and the same way.
 
-    That goes for the way into a clock buffer too, whose switches do not all survive loading.
+    That goes for a clock pad's own way in too, whose switch does not survive loading.
     """
-    buffers = [cell for cell in design.cells.values() if cell.type == "DCCA"]
-    clocks = {net for cell in buffers for net in (cell.inputs["CLKI"], cell.outputs["CLKO"])}
+    clocks = {cell.outputs["CLKO"] for cell in design.cells.values() if cell.type == "DCCA"}
     for net in design.module["netnames"].values():
-        if net["bits"][0] in clocks:
+        if net["bits"][0] in clocks or "JINCK" in net["attributes"].get("ROUTING", ""):
             net["attributes"].pop("ROUTING", None)

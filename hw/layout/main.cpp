@@ -27,15 +27,16 @@ Placement place(const Chip &chip, const Design &design, int seed)
     return placement;
 }
 
-// Each wire is followed by the pip that drives it, and by 1, which lets nextpnr move it.
+// Each wire is followed by the pip that drives it, and by 5, which locks it. On a full chip, one
+// route that nextpnr moved would displace others without end.
 void write_tree(std::ostream &out, const Chip &chip, const Tree &tree)
 {
     for (const Branch &branch : tree) {
         if (branch.parent == NONE)
-            out << chip.full_name(branch.wire) << ";;1";
+            out << chip.full_name(branch.wire) << ";;5";
         else
             out << ';' << chip.full_name(branch.wire) << ';'
-                << chip.pip_name(tree[branch.parent].wire, branch.wire) << ";1";
+                << chip.pip_name(tree[branch.parent].wire, branch.wire) << ";5";
     }
     out << '\n';
 }
