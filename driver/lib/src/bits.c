@@ -136,3 +136,10 @@ __attribute__((noinline, no_sanitize("address"))) void wipe_stack(void)
 
     OPENSSL_cleanse(stack, sizeof stack);
 }
+
+__attribute__((noinline, no_sanitize("address"))) void wipe_shallow_stack(void)
+{
+    uint8_t stack[2048];
+
+    explicit_bzero(stack, sizeof stack);
+}

@@ -94,4 +94,7 @@ bool bits_from_bignum(bits *a, const BIGNUM *number);
  * travel by copy, so this is how secret ones are wiped. */
 void wipe_stack(void);
 
+/* The same, and much cheaper, after calls that only copy a secret but may spill it on the way. */
+void wipe_shallow_stack(void);
+
 #endif

@@ -135,6 +135,7 @@ int curvecard_job_new(curvecard_job **job, curvecard *card, const struct curveca
     if (status == CC_STATUS_OK)
         status = plan_job(job, card, curve->plan, request->operation, &info, generic, &inputs);
     explicit_bzero(&inputs, sizeof inputs);
+    wipe_shallow_stack();
     if (status != CC_STATUS_OK)
         return status;
     (*job)->has_string_result = is_montgomery;
