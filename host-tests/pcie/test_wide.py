@@ -30,9 +30,10 @@ def wide_guest():
 def test_the_rom_multiplies(wide_guest, name):
     curve = named_curve(name)
     k = random.Random(name).randrange(curve.order)
+    line = " ".join(f"{number:x}" for number in (k, *curve.generator)) + "\n"
     with Driver(wide_guest).counting() as added:
         done = wide_guest.run(
-            [wide_guest.python, "-m", "curvecard", "mul", "--curve", name], input=f"{k:x}\n"
+            [wide_guest.python, "-m", "curvecard", "mul", "--curve", name], input=line
         )
     answer = json.loads(done.stdout)
     assert (int(answer["x"], 16), int(answer["y"], 16)) == curve.multiply(k, curve.generator)
