@@ -1,3 +1,4 @@
+#define _DEFAULT_SOURCE 1
 #include "bits.h"
 
 #include <string.h>
