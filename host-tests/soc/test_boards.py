@@ -1,5 +1,6 @@
 """The boards' projects, as far as they can be checked without Vivado."""
 
+import json
 import os
 import re
 import subprocess
@@ -75,6 +76,13 @@ def test_a_project_is_whole_and_lints(board, config, tmp_path):
 @pytest.mark.parametrize("board", BOARDS)
 def test_a_project_lints_with_its_default_engines(board, tmp_path):
     lint(write_project(tmp_path, board, "CONFIG=binary"))
+
+
+def test_the_default_engines_fill_the_share_of_the_part(tmp_path):
+    package = (write_project(tmp_path, "acorn", "CONFIG=wide") / "cc_config_pkg.sv").read_text()
+    engines = int(re.search(r"ENGINES = (\d+);", package)[1])
+    luts = json.loads((paths.ROOT / "hw/synthesis/area.json").read_text())["wide"]["xc7"]["luts"]
+    assert engines * luts <= 0.7 * 134_600 < (engines + 1) * luts
 
 
 def test_the_build_runs_vivado_in_the_project_and_fails_with_it(tmp_path):

@@ -11,6 +11,7 @@ from curvecard_abi import MAX_ENGINES, load_config
 from hw.soc.boards import BOARDS
 from hw.soc.boards.project import write_project
 from hw.soc.simulation import simulation_verilog
+from hw.synthesis.parts import PCIE_PARTS
 
 _INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 _config = click.option("--config", type=_INPUT, required=True)
@@ -43,7 +44,7 @@ def simulation(config: Path, microcode: Path, output: Path) -> None:
 @main.command()
 @_config
 @_microcode
-@click.option("--engines", type=click.IntRange(1, MAX_ENGINES), help="[default: the board's]")
+@click.option("--engines", type=click.IntRange(1, MAX_ENGINES), help="[default: what fits]")
 @click.option("--mhz", type=click.IntRange(10, 500), help="Engine clock [default: the board's]")
 @click.argument("board", type=click.Choice(list(BOARDS)))
 @click.argument("directory", type=click.Path(file_okay=False, path_type=Path))
@@ -60,7 +61,9 @@ def project(
     """Writes a board's Vivado project, from the cluster's sources in order."""
     kind = BOARDS[board]
     with _plain_errors():
-        cluster = replace(load_config(config), engines=engines or kind.engines)
+        cluster = load_config(config)
+        engines = engines or PCIE_PARTS[board].engines(cluster.name) or cluster.engines
+        cluster = replace(cluster, engines=engines)
         top = kind(cluster, microcode.read_bytes(), mhz or kind.engine_mhz)
         write_project(top, cluster, rtl, directory)
 

@@ -14,7 +14,7 @@ CHART = paths.ROOT / "docs/performance.svg"
 BLOCKS = {
     block.__name__: block
     for block in (
-        *(speed.headline, speed.projected, speed.cycles, speed.unrouted, speed.scaling),
+        *(speed.headline, speed.projected, speed.cycles, speed.scaling),
         *(speed.throughput_losses, speed.latency_losses),
         *(size.engine, size.boards, size.routed),
     )

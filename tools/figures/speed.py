@@ -79,15 +79,6 @@ def cycles() -> str:
     return _table(_rows(), SUBJECT, columns.CYCLES, {"The paper": papers})
 
 
-def unrouted() -> str:
-    def break_even(row: Row) -> str:
-        core = row.measured.openssl_ops_s
-        return number(core and core * row.measured.cycles_per_op / 1e6)
-
-    rates = {"OpenSSL/s": RATES["OpenSSL/s"], "MHz at which one engine equals it": break_even}
-    return _table([r for r in _rows() if r.measured.openssl_ops_s and not r.build], SUBJECT, rates)
-
-
 def throughput_losses() -> str:
     losers = [f"{row.curve} {row.operation}" for row in _rows() if (_cores(row) or 1) < 1]
     return paragraph(f"Projected rows that are slower than a core: {'; '.join(losers) or 'none'}.")

@@ -12,7 +12,6 @@ from hw.soc.link import Link
 
 class Acorn(board.Board):
     pcie_mhz = 125
-    engines = 4
     engine_mhz = 125
     constraints = ("pipe_clock.tcl", *board.Board.constraints)
 

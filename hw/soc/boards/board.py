@@ -20,8 +20,7 @@ BASE_CLASS, SUBCLASS, INTERFACE = (f"{byte:02X}" for byte in PCIE["class_code"].
 
 class Board(LiteXModule):
     pcie_mhz: ClassVar[int]
-    # Defaults, which no place and route has confirmed.
-    engines: ClassVar[int]
+    # A default, which no place and route has confirmed.
     engine_mhz: ClassVar[int]
     # Tcl that constrains the synthesised design.
     constraints: ClassVar[tuple[str, ...]] = ("crossings.tcl",)

@@ -16,7 +16,6 @@ _POISONED_BIT = 1  # Of m_axis_rc_tuser.
 
 class Xcu1525(board.Board):
     pcie_mhz = 250
-    engines = 16
     engine_mhz = 200
     replacements: ClassVar = {
         f"{module}_128b.v": Path(__file__).with_name(f"{module}.sv")
