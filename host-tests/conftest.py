@@ -5,6 +5,10 @@ from types import SimpleNamespace
 import pytest
 
 from curvecard.virtual import virtual_card
+from support.processes import is_asleep, wait_until
+
+# So that a failure in these shows its values, as one in a test does.
+pytest.register_assert_rewrite("card.programs", "provider.harness", "provider.tls", "servers")
 
 
 def pytest_addoption(parser):
@@ -24,25 +28,41 @@ def uses_the_shared_card(item):
 
 
 @pytest.fixture(scope="session")
-def card(pytestconfig):
+def shared_cards():
+    """The virtual ones that have been started so far."""
+    return []
+
+
+@pytest.fixture(autouse=True)
+def shared_cards_at_rest(shared_cards):
+    """A card finishes the jobs that it has begun for a client that is gone, such as the refills
+    of a pool. The next test must not count them."""
+    wait_until(lambda: all(is_asleep(shared.process.pid) for shared in shared_cards))
+
+
+def share(config, shared_cards):
+    with virtual_card(config) as shared:
+        shared_cards.append(shared)
+        yield shared
+
+
+@pytest.fixture(scope="session")
+def card(pytestconfig, shared_cards):
     """A running `binary` card that all tests share: take differences of its counters."""
     if device := pytestconfig.getoption("device"):
         yield SimpleNamespace(path=device)
     else:
-        with virtual_card("binary") as shared:
-            yield shared
+        yield from share("binary", shared_cards)
 
 
 @pytest.fixture(scope="session")
-def dual_card():
-    with virtual_card("dual") as shared:
-        yield shared
+def dual_card(shared_cards):
+    yield from share("dual", shared_cards)
 
 
 @pytest.fixture(scope="session")
-def wide_card():
-    with virtual_card("wide") as shared:
-        yield shared
+def wide_card(shared_cards):
+    yield from share("wide", shared_cards)
 
 
 @pytest.fixture

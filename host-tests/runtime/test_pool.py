@@ -10,6 +10,7 @@ import pytest
 from provider.harness import expect_jobs
 from runtime.helpers import CURVE, PATIENT, in_software, server_of
 from runtime.relay import with_status
+from support.connection import Connection
 from support.processes import wait_until
 
 KEYS = 8
@@ -117,3 +118,13 @@ def test_pool_can_be_turned_off(start_client, card):
         for _ in range(5):
             client.keygen(CURVE)
     assert not server_of(client).table.refills
+
+
+@pytest.mark.parametrize("turn", ["first", "next"])
+def test_refills_left_on_a_shared_card_do_not_reach_the_next_test(start_client, dual_card, turn):
+    with Connection(dual_card.path) as connection:
+        assert connection.card_info()["busy_cycles"] == connection.card_info()["busy_cycles"]
+    client = start_client("plain", devices=dual_card.path, pool_keys=64, self_test="no")
+    for _ in range(3):
+        client.keygen("brainpoolP256r1")
+    assert server_of(client).table.refills
