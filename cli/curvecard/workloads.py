@@ -34,6 +34,9 @@ class Workload:
             self.openssl = Exchange(curve) if curve.is_montgomery else Group(curve)
         except OpenSslError:
             self.openssl = None
+        # OpenSSL takes a point with y = 0 for its own negative, which is wrong on a binary curve.
+        # Random jobs meet no such point on its built-in curves, but can on a user's.
+        self._openssl_is_right = curve.parameters.form != "binary" or isinstance(curve.source, str)
 
     def cases(self, op: str) -> Iterator[Case]:
         kinds = {
@@ -101,7 +104,7 @@ class Workload:
         return (y if self._curve.parameters.form == "prime" else x) == 0
 
     def _multiply(self, k: int, point: Point) -> Point | None:
-        if self.openssl:
+        if self.openssl and self._openssl_is_right:
             return self.openssl.multiply(k, point)
         result = self._curve.software_mul(k, point)
         if result.status.name == "infinity":

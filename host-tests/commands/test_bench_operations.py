@@ -7,12 +7,20 @@ from itertools import islice
 
 import pytest
 
+from curvecard import workloads
 from curvecard.benchmark import measure
 from curvecard.fitting import fitting_config
 from curvecard.library import Card, Curve, CurvecardError, Status
 from curvecard.workloads import Workload
 from reference import gf2
-from reference.known_order import complex_multiplication_curve, koblitz_curve
+from reference.binary_curve import random_curve
+from reference.known_order import (
+    complex_multiplication_curve,
+    counted_curve,
+    counted_prime_curve,
+    koblitz_curve,
+)
+from reference.prime_curve import random_prime_curve
 from support.curves import library_curve, toml_of
 
 SMALL_PRIME = complex_multiplication_curve(random.Random(1), 65, cofactors=[1])
@@ -51,6 +59,24 @@ def test_jobs_are_distinct_and_the_card_meets_them(dual_card, source, op, in_ope
     assert bool(workload.openssl) == in_openssl
     if in_openssl:
         assert workload.openssl.per_second([cases[0].job], seconds=0.001) > 0
+
+
+@pytest.mark.parametrize(
+    ("make_curve", "modulus"),
+    [
+        (random_curve, gf2.from_terms(5, 2, 0)),
+        (counted_curve, gf2.from_terms(5, 2, 0)),
+        (random_prime_curve, 31),
+        (counted_prime_curve, 31),
+    ],
+)
+def test_expected_answers_on_tiny_curves_are_the_references(make_curve, modulus, monkeypatch):
+    """They meet every special point, such as those with y = 0, which OpenSSL can get wrong."""
+    rng = random.Random(1)
+    monkeypatch.setattr(workloads, "random", rng)
+    for curve in (make_curve(rng, modulus) for _ in range(12)):
+        for case in islice(Workload(library_curve(curve)).cases("ecdh"), 100):
+            assert (case.outputs or None) == curve.multiply(case.job.k, case.job.point)
 
 
 class CredulousCard(Card):

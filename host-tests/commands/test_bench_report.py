@@ -80,7 +80,7 @@ def test_the_projection_comes_from_the_manifest(run, tmp_path):
 
 def test_an_engine_routed_alone_stands_in_for_a_bitstream(run, tmp_path):
     write_manifest(tmp_path, "binary.json", engines=1, mhz=150)
-    assert projection(run("--json"))[:3] == (1, 150, 50_000)
+    assert projection(run("--json")) == (1, 150, 50_000, None)
     assert "no whole chip, but 1 engine routed at 150.0 MHz" in run().stdout
     write_manifest(tmp_path)
     assert projection(run("--json"))[:2] == (3, 125)

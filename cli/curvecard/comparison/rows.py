@@ -41,7 +41,9 @@ class Row:
 
     @property
     def link_ops_s(self) -> float | None:
-        return round(link.ops_per_second(self.measured), 1) if self.build else None
+        if not self.build or not self.build.is_whole_chip:
+            return None
+        return round(link.ops_per_second(self.measured), 1)
 
     @property
     def paper_ops_s(self) -> int | None:
