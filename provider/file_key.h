@@ -16,7 +16,7 @@ struct file_key {
     const struct curve *curve; /* NULL until it is set. */
     bool has_scalar, has_point;
     uint8_t scalar[NUMBER_BYTES]; /* Big-endian. */
-    uint8_t point[POINT_BYTES];   /* Uncompressed, and not yet checked. */
+    uint8_t point[POINT_BYTES];   /* Uncompressed, and on the curve. Its order is unchecked. */
 };
 
 extern const OSSL_ALGORITHM file_keymgmt[], file_keyexch[];
@@ -30,5 +30,11 @@ bool file_key_set_curve(struct file_key *key, const OSSL_PARAM *param);
  * that the default provider has for a bad point. */
 bool file_key_perform(enum curvecard_operation operation, const struct file_key *key,
                       const struct file_key *peer, uint8_t *x, uint8_t *y);
+
+/* Each of these three raises an error where it says no. `status` is the library's. */
+bool file_key_accepts(int status);
+bool file_key_is_on_curve(const struct curve *curve, const uint8_t *encoded);
+/* The key has the halves that `selection` names. */
+bool file_key_is_valid(const struct file_key *key, int selection);
 
 #endif

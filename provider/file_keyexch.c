@@ -23,11 +23,8 @@ bool file_key_perform(enum curvecard_operation operation, const struct file_key 
         .k = {key->scalar, key->curve->scalar_bytes},
         .point = point_in(key->curve, peer->point),
     };
-    const int status = curvecard_software_perform(software.libctx, &request, x, y);
 
-    if (status != CC_STATUS_OK)
-        ERR_raise(ERR_LIB_EC, point_refusal(status) ? point_refusal(status) : ERR_R_OPERATION_FAIL);
-    return status == CC_STATUS_OK;
+    return file_key_accepts(curvecard_software_perform(software.libctx, &request, x, y));
 }
 
 static void *new_context(void *provctx)

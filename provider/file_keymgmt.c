@@ -65,11 +65,8 @@ static int match(const void *keydata, const void *other_keydata, int selection)
 
 static int validate(const void *keydata, int selection, int check_type)
 {
-    const struct file_key *key = keydata;
-
     (void)check_type;
-    return has(key, selection) && (!(selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY) ||
-                                   file_key_perform(CURVECARD_CHECK, key, key, NULL, NULL));
+    return has(keydata, selection) && file_key_is_valid(keydata, selection);
 }
 
 /* Each of these three accepts a NULL parameter, and then does nothing. */
@@ -105,6 +102,9 @@ static bool set_point(struct file_key *key, const OSSL_PARAM *param)
         ERR_raise(ERR_LIB_EC, EC_R_INVALID_ENCODING);
         return false;
     }
+    /* Here, so that libssl blames the peer for a bad share, and not itself. */
+    if (!file_key_is_on_curve(key->curve, encoded))
+        return false;
     memcpy(key->point, encoded, size);
     return key->has_point = true;
 }

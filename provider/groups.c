@@ -90,6 +90,17 @@ static bool is_openssls_name(const char *name)
                                            (void *)name);
 }
 
+/* These mean something else in our `curves` setting, to nginx, or in libssl's lists of groups. */
+static bool is_keyword(const char *name)
+{
+    static const char *const keywords[] = {"all", "none", "auto", "default"};
+
+    for (size_t i = 0; i < sizeof(keywords) / sizeof(*keywords); i++)
+        if (OPENSSL_strcasecmp(name, keywords[i]) == 0)
+            return true;
+    return false;
+}
+
 static bool is_same_number(struct curvecard_number a, struct curvecard_number b)
 {
     return a.size == b.size && (!a.size || memcmp(a.bytes, b.bytes, a.size) == 0);
@@ -100,7 +111,8 @@ static bool is_same_group(const curvecard_curve *one, const curvecard_curve *oth
     const struct curvecard_parameters *a = curvecard_curve_parameters(one);
     const struct curvecard_parameters *b = curvecard_curve_parameters(other);
 
-    return curvecard_curve_group_id(one) == curvecard_curve_group_id(other) && a->form == b->form &&
+    return strcmp(curvecard_curve_name(one), curvecard_curve_name(other)) == 0 &&
+           curvecard_curve_group_id(one) == curvecard_curve_group_id(other) && a->form == b->form &&
            is_same_number(a->modulus, b->modulus) && is_same_number(a->a, b->a) &&
            is_same_number(a->b, b->b) && is_same_number(a->generator.x, b->generator.x) &&
            is_same_number(a->generator.y, b->generator.y);
@@ -122,6 +134,8 @@ static const char *objection(const curvecard_curve *candidate)
         return "'group_id' must be a private code point, from 0xfe00 to 0xfeff";
     if (is_openssls_name(name) || OPENSSL_strcasecmp(name, unnamed_curve.name) == 0)
         return "'name' is taken by one of OpenSSL's curves or groups";
+    if (is_keyword(name))
+        return "'name' has a meaning of its own in lists of curves";
     for (unsigned i = 0; (curve = curve_at(i)); i++) {
         if (!curve_is_from_file(curve))
             continue;

@@ -70,9 +70,9 @@ static void report_refusal(enum log_target target)
     ERR_peek_last_error_data(&cause, NULL);
     if (strncmp(cause, signature, strlen(signature)) == 0)
         cause += strlen(signature);
-    report(target, LOG_ERR, "not loaded: %s", cause);
     if (target == LOG_TO_SYSLOG)
-        report(LOG_TO_STDERR, LOG_ERR, "not loaded: %s", cause);
+        report(target, LOG_ERR, "not loaded: %s", cause);
+    report(LOG_TO_STDERR, LOG_ERR, "not loaded: %s", cause);
 }
 
 /* Another major version brings a second libcrypto into the process, or lays out data otherwise. */

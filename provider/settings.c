@@ -127,12 +127,15 @@ static bool add_device(struct settings *settings, const char *path)
     return (settings->devices[settings->device_count++] = OPENSSL_strdup(path));
 }
 
-/* A daemon changes its folder before it opens a card. */
+/* Programs start in any folder, and a daemon changes its own before it opens a card. */
+static bool is_absolute(const char *setting, const char *path)
+{
+    return path[0] == '/' || REFUSE("%s has '%.64s', which is not an absolute path", setting, path);
+}
+
 static bool add_named_device(struct settings *settings, const char *path)
 {
-    if (path[0] != '/')
-        return REFUSE("devices has '%.64s', which is not an absolute path", path);
-    return add_device(settings, path);
+    return is_absolute("devices", path) && add_device(settings, path);
 }
 
 static bool add_default_devices(struct settings *settings)
@@ -154,7 +157,7 @@ static bool add_default_devices(struct settings *settings)
 static bool add_curve_file(struct settings *settings, const char *path)
 {
     (void)settings;
-    return algorithms_add_curve_file(path);
+    return is_absolute("curve_files", path) && algorithms_add_curve_file(path);
 }
 
 static bool add_curve(struct settings *settings, const char *name)

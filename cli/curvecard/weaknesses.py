@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
+from curvecard import tls_group
 from curvecard.libcrypto import is_prime
 from curvecard.library import Curve
 
@@ -34,10 +36,18 @@ def examine(curve: Curve) -> Iterator[Finding]:
         yield from _examine_subgroup(q, given.order, given.cofactor)
     if given.order and given.cofactor:
         yield from _examine_twist(2 * (q + 1) - given.order * given.cofactor, given.order)
-    if curve.group_id is not None and curve.group_id not in PRIVATE_GROUP_IDS:
+    if curve.group_id is not None:
+        yield from _examine_group(curve.group_id, curve.source)
+
+
+def _examine_group(group_id: int, source: object) -> Iterator[Finding]:
+    if group_id not in PRIVATE_GROUP_IDS:
         first, last = PRIVATE_GROUP_IDS[0], PRIVATE_GROUP_IDS[-1]
-        text = f"{curve.group_id:#x} is not among TLS's private ones, {first:#x} to {last:#x}"
+        text = f"{group_id:#x} is not among TLS's private ones, {first:#x} to {last:#x}"
         yield Finding("public group_id", text)
+    # A pipe could not be read a second time.
+    elif isinstance(source, Path) and source.is_file() and (cause := tls_group.refusal_of(source)):
+        yield Finding("no TLS group", cause)
 
 
 def _examine_subgroup(q: int, order: int, cofactor: int | None) -> Iterator[Finding]:

@@ -67,13 +67,15 @@ def test_an_anomalous_curve():
 @pytest.mark.parametrize(
     ("text", "status", "said"),
     [
-        (toml_of(P256) + "group_id = 0xfe01", 0, "^$"),
+        (toml_of(P256) + 'group_id = 0xfe01\nname = "mine"', 0, "^$"),
+        (toml_of(P256) + "group_id = 0xfe01", 1, "^f: warning: no TLS group: a TLS group needs"),
+        (toml_of(P256) + 'group_id = 0xfe01\nname = "P-256"', 1, "no TLS group: 'name' is taken"),
         (toml_of(named_curve("brainpoolP256r1")), 0, "^f: note: twist: "),
         (toml_of(P256) + "group_id = 23", 1, "^f: warning: public group_id: 0x17"),
         (toml_of(replace(P256, order=None, cofactor=None)), 1, "^f: warning: no order: "),
         (toml_of(replace(P256, order=2 * P256.order)), 1, "f: the order is not an odd prime"),
     ],
-    ids=["sound", "note", "group_id", "no order", "composite order"],
+    ids=["sound", "no name", "taken name", "note", "group_id", "no order", "composite order"],
 )
 def test_check(curvecard, tmp_path, text, status, said):
     (tmp_path / "f").write_text(text)

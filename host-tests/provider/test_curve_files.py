@@ -6,11 +6,13 @@ from functools import cache
 
 import pytest
 
-from provider.harness import counted, encode_point, execute
+from curvecard import paths
+from provider.harness import counted, encode_point, execute, expect_jobs
 from provider.tls import handshake, make_certificate
 from provider.versions import on_every_openssl
 from reference import gf2
 from reference.known_order import complex_multiplication_curve, koblitz_curve
+from reference.named_curves import named_curve
 from reference.prime_curve import PrimeCurve
 
 GROUP = "CURVECARD/house"
@@ -81,6 +83,38 @@ def test_bad_points(start, kind):
         assert client.refusal("derive", GROUP, "1234", point, "unchecked", 0) == reason
 
 
+@pytest.mark.parametrize("name", ["sect163k1", "secp160r1"])
+def test_key_pairs_are_checked_as_the_default_provider_checks_them(start, default, name):
+    client = start(curve := named_curve(name))
+    point = encode_point(curve, curve.multiply(5, curve.generator))
+    for private, verdicts in {5: "1 1 1", 6: "1 0 0", 0: "0 0 0"}.items():
+        assert default.ask("validate", name, private, point) == [verdicts]
+        assert client.ask("validate", GROUP, private, point) == [verdicts]
+
+
+def test_share_from_another_curve_is_blamed_on_the_peer(tmp_path, openssl, make_setup):
+    curves = {"server": named_curve("brainpoolP256r1"), "client": named_curve("prime256v1")}
+    make_certificate(tmp_path, "a", "P-256")
+    server, client = (
+        make_setup(curve_files=write_file(tmp_path / end, curve), curves="none").config
+        for end, curve in curves.items()
+    )
+    options = "-groups house -cert a.crt -key a.key"
+    result = handshake(tmp_path, (openssl, server, options), (openssl, client, options))
+    assert "alert illegal parameter" in result.stderr
+
+
+def test_the_example_is_a_group(tmp_path, openssl, make_setup, dual_card):
+    file = paths.ROOT / "examples/curves/frp256v1.toml"
+    server = make_setup(devices=dual_card.path, curve_files=file, curves="frp256v1")
+    client = make_setup(curve_files=file, curves="none")
+    make_certificate(tmp_path, "a", "P-256")
+    options = "-groups frp256v1 -cipher DEFAULT@SECLEVEL=3 -CAfile a.crt"
+    ours = openssl, server.config, f"{options} -cert a.crt -key a.key"
+    with expect_jobs(dual_card, 2):
+        assert handshake(tmp_path, ours, (openssl, client.config, options)).returncode == 0
+
+
 @on_every_openssl
 @pytest.mark.parametrize("kind", ["binary", "prime"])
 def test_handshake(tmp_path, openssl, make_setup, dual_card, kind):
@@ -131,6 +165,7 @@ def complaint(make_setup, *files):
         ({"name": '"p-256"'}, "'name' is taken"),
         ({"name": '"FFDHE2048"'}, "'name' is taken"),
         ({"name": '"explicit"'}, "'name' is taken"),
+        *(({"name": f'"{n}"'}, "meaning of its own") for n in ("all", "None", "auto", "DEFAULT")),
         ({"b": '"0x5"'}, "not on the curve"),
     ],
 )
@@ -155,6 +190,7 @@ def test_two_files(tmp_path, make_setup):
     assert beside() == beside(name='"other"', group_id=0xFE08) == ""
     assert "has this 'group_id'" in beside(name='"other"')
     assert "has this 'name'" in beside(group_id=0xFE08)
+    assert "has this 'name'" in beside(name='"HOUSE"')
     assert "has this 'name'" in beside(replace(curve, generator=curve.negate(curve.generator)))
 
 

@@ -125,6 +125,7 @@ def test_long_queue_spills(start_client, exchange, relay, settings, queued):
         ("devices", ",".join(f"/nonexistent/{n}" for n in range(17)), "more than 16 devices"),
         ("devices", "curvecard0", "'curvecard0', which is not an absolute path"),
         ("curve_files", "/nonexistent", "/nonexistent: No such file"),
+        ("curve_files", "house.toml", "'house.toml', which is not an absolute path"),
     ],
 )
 def test_bad_setting_keeps_the_provider_out_and_says_why(tmp_path, name, value, cause):
@@ -133,6 +134,13 @@ def test_bad_setting_keeps_the_provider_out_and_says_why(tmp_path, name, value, 
     assert "default" in listed.stdout
     assert "curvecard" not in listed.stdout
     assert re.search(f"^curvecard: not loaded: .*{re.escape(cause)}", listed.stderr)
+
+
+@pytest.mark.parametrize("log", ["syslog", "stderr", "none"])
+def test_refusal_reaches_standard_error_once_wherever_the_log_goes(tmp_path, log):
+    setup = Setup(tmp_path, log=log, strict="maybe")
+    listed = execute(["openssl", "list", "-providers"], OPENSSL_CONF=setup.config)
+    assert listed.stderr.count("curvecard: not loaded: strict is") == 1
 
 
 def test_manual_lists_every_setting(tmp_path):

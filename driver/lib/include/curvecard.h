@@ -234,6 +234,10 @@ int curvecard_xdh(curvecard *card, const curvecard_curve *curve, const uint8_t *
 int curvecard_software_perform(OSSL_LIB_CTX *libctx, const struct curvecard_request *request,
                                uint8_t *x, uint8_t *y);
 
+/* The quick part of CURVECARD_CHECK: the range and the curve's equation, but not the subgroup. */
+int curvecard_software_on_curve(OSSL_LIB_CTX *libctx, const curvecard_curve *curve,
+                                const struct curvecard_point *point);
+
 /* ---- Jobs ----
  *
  * A job copies its inputs, is submitted once, and is used by one thread at a time.

@@ -3,6 +3,13 @@
 
 #include <openssl/bn.h>
 
+static int load_on_curve(const curvecard_curve *curve, BN_CTX *ctx,
+                         const struct curvecard_point *given, struct point *point)
+{
+    return point_load(point, given) ? arithmetic_of(curve)->check_point(curve, ctx, point)
+                                    : CC_STATUS_OUT_OF_RANGE;
+}
+
 static int load_checked(const struct curvecard_request *request, BN_CTX *ctx, struct point *point)
 {
     const curvecard_curve *curve = request->curve;
@@ -11,9 +18,7 @@ static int load_checked(const struct curvecard_request *request, BN_CTX *ctx, st
         *point = curve->domain.sample;
         return curve->domain.has_generator ? CC_STATUS_OK : CURVECARD_E_NO_GENERATOR;
     }
-    if (!point_load(point, &request->point))
-        return CC_STATUS_OUT_OF_RANGE;
-    int status = arithmetic_of(curve)->check_point(curve, ctx, point);
+    int status = load_on_curve(curve, ctx, &request->point, point);
     return status == CC_STATUS_OK ? subgroup_check(curve, ctx, point) : status;
 }
 
@@ -58,5 +63,22 @@ int curvecard_software_perform(OSSL_LIB_CTX *libctx, const struct curvecard_requ
     BN_CTX_end(ctx);
     BN_CTX_free(ctx);
     wipe_stack();
+    return status;
+}
+
+int curvecard_software_on_curve(OSSL_LIB_CTX *libctx, const curvecard_curve *curve,
+                                const struct curvecard_point *point)
+{
+    struct point loaded;
+
+    if (curve->domain.form == CURVECARD_MONTGOMERY)
+        return CURVECARD_E_OPERATION;
+    BN_CTX *ctx = BN_CTX_new_ex(libctx);
+    if (!ctx)
+        return CURVECARD_E_MEMORY;
+    BN_CTX_start(ctx);
+    int status = load_on_curve(curve, ctx, point, &loaded);
+    BN_CTX_end(ctx);
+    BN_CTX_free(ctx);
     return status;
 }

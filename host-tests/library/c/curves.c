@@ -101,6 +101,11 @@ TEST(a_group_may_lack_its_generator)
     OK(curvecard_curve_sample_point(curve, x, y));
     request.operation = CURVECARD_CHECK;
     OK(curvecard_software_perform(NULL, &request, NULL, NULL));
+    OK(curvecard_software_on_curve(NULL, curve, &point));
+    y[1] ^= 1;
+    EXPECT(curvecard_software_on_curve(NULL, curve, &point), CC_STATUS_NOT_ON_CURVE);
+    y[0] = 0xff;
+    EXPECT(curvecard_software_on_curve(NULL, curve, &point), CC_STATUS_OUT_OF_RANGE);
     curvecard_curve_free(curve);
     EC_GROUP_free(bare);
     EC_GROUP_free(named);

@@ -14,8 +14,9 @@
 /* `words` are the command's arguments, and end with NULL. */
 typedef bool command_fn(char **words);
 
-command_fn command_keygen; /* CURVE OPTION...: prints PRIVATE PUBLIC */
-command_fn command_check;  /* CURVE POINT: the check that a peer's key gets */
+command_fn command_keygen;   /* CURVE OPTION...: prints PRIVATE PUBLIC */
+command_fn command_check;    /* CURVE POINT: the check that a peer's key gets */
+command_fn command_validate; /* CURVE PRIVATE POINT: prints the private, pair and whole checks */
 command_fn command_derive; /* CURVE PRIVATE POINT checked|unchecked ROOM OPTION...: prints SECRET */
 command_fn command_recheck;  /* CURVE PRIVATE POINT POINT: checks one, derives with the other */
 command_fn command_sign;     /* FORM DIGEST CURVE PRIVATE INPUT OPTION...: prints SIGNATURE */

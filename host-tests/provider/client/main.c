@@ -19,7 +19,7 @@ static const struct {
     {"verify", command_verify},   {"identify", command_identify}, {"decode", command_decode},
     {"hpke", command_hpke},       {"async", command_async},       {"abandon", command_abandon},
     {"heap", command_heap},       {"confine", command_confine},   {"become", command_become},
-    {"stick", command_stick},
+    {"stick", command_stick},     {"validate", command_validate},
 };
 
 static bool run(char *line)

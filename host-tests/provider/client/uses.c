@@ -70,6 +70,22 @@ bool command_encode(char **words)
     return ok;
 }
 
+bool command_validate(char **words)
+{
+    EVP_PKEY *key = import(words[0], words[1], words[2]);
+
+    if (!key)
+        return false;
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(NULL, key, NULL);
+    printf("%d ", EVP_PKEY_private_check(context));
+    printf("%d ", EVP_PKEY_pairwise_check(context));
+    printf("%d\n", EVP_PKEY_check(context));
+    ERR_clear_error();
+    EVP_PKEY_CTX_free(context);
+    EVP_PKEY_free(key);
+    return true;
+}
+
 static bool signs(EVP_PKEY *key, EVP_PKEY *public_key)
 {
     static const unsigned char message[] = "message";
