@@ -20,8 +20,8 @@ module cc_prime_adder
 
     output word_t result_o  // stage 4; zero but for a valid operation
 );
-  // The lower part starts behind the buses and a multiplexer, so it is the shorter.
-  localparam int LOW = 3 * WIDTH / 8;
+  // The lower part has a multiplexer and two chains in a row, which cost some 96 bits of carry.
+  localparam int LOW = (WIDTH - 96) / 2;
   localparam int HIGH = WIDTH + 1 - LOW;
 
   typedef struct packed {
@@ -36,7 +36,7 @@ module cc_prime_adder
   // Stage 2. A subtraction adds the complement and one.
   parts_t x, y, correction;
   logic [LOW:0] sum_low, sum_low_q, corrected_low_q;
-  logic [HIGH-1:0] x_high_q, y_high_q, correction_high_q;
+  logic [HIGH-1:0] x_high_q, y_high_q, parities_q, majorities_q;
   logic valid_q, subtracts_q;
 
   assign x = finishes_product_i ? product_i.digits : {1'b0, a_i};
@@ -66,13 +66,18 @@ module cc_prime_adder
 
   always_ff @(posedge clk_i) begin
     {sum_low_q, corrected_low_q} <= {sum_low, corrected_low};
-    {x_high_q, y_high_q, correction_high_q} <= {x.high, y.high, correction.high};
+    {x_high_q, y_high_q} <= {x.high, y.high};
     {valid_q, subtracts_q} <= {valid_i, subtracts_i};
+
+    // Three terms become two, so that the upper part's chains run side by side.
+    parities_q <= x.high ^ y.high ^ correction.high;
+    majorities_q <= (x.high & y.high) | (correction.high & (x.high | y.high));
   end
 
   // Stage 3.
   /* verilator lint_off UNUSEDSIGNAL */
-  logic [HIGH:0] sum_high, corrected_high;
+  logic [HIGH:0] sum_high;
+  logic [HIGH+1:0] corrected_high;
   /* verilator lint_on UNUSEDSIGNAL */
   word_t sum_q, corrected_q;
   logic corrects, take_sum_q, take_corrected_q;
@@ -87,10 +92,10 @@ module cc_prime_adder
   );
 
   cc_carry_chain #(
-      .BITS(HIGH)
+      .BITS(HIGH + 1)
   ) u_corrected_high (
-      .x_i(sum_high[HIGH-1:0]),
-      .y_i(correction_high_q),
+      .x_i({1'b0, parities_q}),
+      .y_i({majorities_q, sum_low_q[LOW]}),
       .carry_i(corrected_low_q[LOW]),
       .sum_o(corrected_high)
   );

@@ -27,7 +27,9 @@ module cc_prime_divider_control
     output logic     more_o,      // the next cycle is stepping too
     output logic     first_o,     // cycle of a step
     output logic     zero_u_o,    // at the end of this cycle
-    output divstep_t step_o
+    output logic     advances_o,  // the next cycle has another step
+    output divstep_t step_o,
+    output divstep_t next_o       // the next cycle's
 );
   typedef logic [$clog2(3*WIDTH):0] count_t;
 
@@ -41,31 +43,36 @@ module cc_prime_divider_control
   assign last = cycle_q[DIVIDER_SLICES-1];
   assign more_o = stepping_o && !(last && ends_next_q);
   assign zero_u_o = last && signs_next_q;
+  assign advances_o = load_modulus_i || last;
   assign swaps = g_odd_q && signed'(delta_q) >= 0;
   assign adds_modulus = u_odd_q ^ (g_odd_q && v_odd_q);
 
+  always_comb begin
+    // Of p and -p, the one against u's sign keeps u between them.
+    next_o = '{
+        halves: 1'b1,
+        swaps: swaps,
+        adds: g_odd_q && !swaps,
+        subtracts: swaps,
+        adds_modulus: adds_modulus && last && u_negative_i,
+        subtracts_modulus: adds_modulus && !(last && u_negative_i)
+    };
+    if (signs_next_q) next_o = '{adds: !f_negative_i, subtracts: f_negative_i, default: 1'b0};
+    if (raises_next_q) next_o = '{adds_modulus: u_negative_i, default: 1'b0};
+    if (!advances_o) next_o = step_o;
+  end
+
   always_ff @(posedge clk_i) begin
+    step_o <= next_o;
     stepping_o <= load_modulus_i || more_o;
     cycle_q <= {cycle_q[DIVIDER_SLICES-2:0], load_modulus_i || (last && !ends_next_q)};
     if (load_operands_i || first_o) {g_odd_q, u_odd_q, v_odd_q} <= {g_odd_i, u_odd_i, v_odd_i};
 
-    if (load_modulus_i || last) begin
+    if (advances_o) begin
       steps_left_q <= steps_left_q - 1'b1;
       signs_next_q <= steps_left_q == count_t'(1);
       {raises_next_q, ends_next_q} <= {signs_next_q, raises_next_q};
       delta_q <= swaps ? -delta_q : delta_q + 1'b1;
-
-      // Of p and -p, the one against u's sign keeps u between them.
-      step_o <= '{
-          halves: 1'b1,
-          swaps: swaps,
-          adds: g_odd_q && !swaps,
-          subtracts: swaps,
-          adds_modulus: adds_modulus && last && u_negative_i,
-          subtracts_modulus: adds_modulus && !(last && u_negative_i)
-      };
-      if (signs_next_q) step_o <= '{adds: !f_negative_i, subtracts: f_negative_i, default: 1'b0};
-      if (raises_next_q) step_o <= '{adds_modulus: u_negative_i, default: 1'b0};
     end
 
     if (load_operands_i) begin

@@ -44,10 +44,12 @@ module cc_prime_divider_steps
   endfunction
 
   ring_t f_q, g_q, u_q, v_q, modulus_q;
-  divstep_t step;
-  part_t g_sum, u_partial, u_sum, f_next, v_next;
-  logic stepping, first, zero_u;
-  logic [2:0] carries, carries_in, carries_q;
+  /* verilator lint_off UNUSEDSIGNAL */
+  divstep_t step, next;
+  /* verilator lint_on UNUSEDSIGNAL */
+  part_t g_sum, u_partial, u_sum, f_next, v_next, v_addend_q;
+  logic stepping, first, zero_u, advances;
+  logic g_carry, partial_carry, u_carry, g_carry_q, partial_carry_q, u_carry_q;
 
   cc_prime_divider_control u_control (
       .clk_i,
@@ -64,10 +66,11 @@ module cc_prime_divider_steps
       .more_o,
       .first_o(first),
       .zero_u_o(zero_u),
-      .step_o(step)
+      .advances_o(advances),
+      .step_o(step),
+      .next_o(next)
   );
 
-  assign carries_in = first ? {step.subtracts, step.subtracts, step.subtracts_modulus} : carries_q;
   assign f_next = step.swaps ? g_q[0] : f_q[0];
   assign v_next = step.swaps ? u_q[0] : v_q[0];
 
@@ -76,17 +79,17 @@ module cc_prime_divider_steps
   ) u_g (
       .x_i(g_q[0]),
       .y_i(addend(f_q[0], step.adds, step.subtracts)),
-      .carry_i(carries_in[2]),
-      .sum_o({carries[2], g_sum})
+      .carry_i(first ? step.subtracts : g_carry_q),
+      .sum_o({g_carry, g_sum})
   );
 
   cc_carry_chain #(
       .BITS(BITS)
   ) u_partial_u (
       .x_i(u_q[0]),
-      .y_i(addend(v_q[0], step.adds, step.subtracts)),
-      .carry_i(carries_in[1]),
-      .sum_o({carries[1], u_partial})
+      .y_i(v_addend_q),
+      .carry_i(partial_carry_q),
+      .sum_o({partial_carry, u_partial})
   );
 
   cc_carry_chain #(
@@ -94,12 +97,16 @@ module cc_prime_divider_steps
   ) u_u (
       .x_i(u_partial),
       .y_i(addend(modulus_q[0], step.adds_modulus, step.subtracts_modulus)),
-      .carry_i(carries_in[0]),
-      .sum_o({carries[0], u_sum})
+      .carry_i(first ? step.subtracts_modulus : u_carry_q),
+      .sum_o({u_carry, u_sum})
   );
 
   always_ff @(posedge clk_i) begin
-    carries_q <= carries;
+    {g_carry_q, u_carry_q} <= {g_carry, u_carry};
+
+    // u passes two chains in a cycle, so what the first one adds is chosen a cycle ahead.
+    v_addend_q <= addend(v_q[1], next.adds, next.subtracts);
+    partial_carry_q <= advances ? next.subtracts : partial_carry;
 
     // These two matter only while the steps run, so they turn at all times.
     f_q <= load_modulus_i ? ring_t'(b_i) : turned(f_q, f_next);

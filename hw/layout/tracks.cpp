@@ -106,7 +106,7 @@ void Tracks::survey(const Chip &chip, float Cost::*measure)
     }
 
     for (std::size_t i = 0; i < estimates_.size(); i++)
-        estimates_[i].*measure = i % 128 < FIRST_TRACK ? 0 : UNREACHED;
+        estimates_[i].*measure = i % MOST_KINDS < FIRST_TRACK ? 0 : UNREACHED;
     std::vector<bool> settled(kind_.size());
     for (; !queue.empty(); queue.pop()) {
         auto [cost, wire] = queue.top();

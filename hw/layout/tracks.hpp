@@ -47,12 +47,12 @@ class Tracks
 
   private:
     enum Kind { LOCAL, CLOCK, FIRST_TRACK };
-    static constexpr int REACH = 20, SIDE = 2 * REACH + 1;
+    static constexpr int REACH = 20, SIDE = 2 * REACH + 1, MOST_KINDS = 128;
     static constexpr Cost FAR_TILE{39, 50};
 
     static int index_of(int kind, int dx, int dy)
     {
-        return ((dy + REACH) * SIDE + dx + REACH) * 128 + kind;
+        return ((dy + REACH) * SIDE + dx + REACH) * MOST_KINDS + kind;
     }
     void classify(const Chip &chip);
     void connect(const Chip &chip);
