@@ -1,6 +1,7 @@
 """The Debian packages' files, unpacked into a directory and used from there."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -62,6 +63,14 @@ def test_a_c_program_builds_with_pkg_config(root, libraries, dual_card, tmp_path
     assert "Shared library: [libcurvecard.so.0]" in call(["readelf", "--dynamic", program])
     run = execute([program], LD_LIBRARY_PATH=libraries, CURVECARD_DEVICE=dual_card.path)
     assert run.stdout == X25519_RESULT, run.stderr
+
+
+def test_the_manual_comes_with_the_examples_that_it_links_to(root):
+    docs = root / "usr/share/doc/curvecard-provider/docs"
+    manual = "".join(page.read_text() for page in docs.glob("*.md"))
+    links = re.findall(r"\]\((\.\./examples/[^)#]*)", manual)
+    assert "../examples/curves/frp256v1.toml" in links
+    assert [link for link in links if not (docs / link).exists()] == []
 
 
 def test_the_snippet_adds_the_card_and_keeps_the_policy(with_snippet, dual_card):
