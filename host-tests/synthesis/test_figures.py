@@ -1,10 +1,11 @@
-"""`make figures`, on the saved measurements and a manifest that is made up."""
+"""`make figures`, on the saved measurements, with the kept manifests and with a made-up one."""
 
 import json
+import subprocess
 
 import pytest
 
-from curvecard import bitstreams
+from curvecard import bitstreams, paths
 from curvecard.comparison import builds
 from tools.figures import page, saved, speed
 from tools.figures.markdown import fill_blocks
@@ -29,6 +30,30 @@ def test_the_page_follows_the_manifests(filled):
     assert "slower than a core: X25519 ECDH;" in prose
     assert "from earlier sources" in prose and "No projection for binary" in prose
     assert b"2 engines routed at 1.0 MHz" in speed.chart()
+
+
+def test_the_pages_and_the_chart_hold_the_saved_figures():
+    for path in page.PAGES:
+        assert fill_blocks(path.read_text(), page.BLOCKS) == path.read_text(), "run `make figures`"
+    assert page.CHART.read_bytes() == speed.chart(), "run `make figures`"
+
+
+@pytest.mark.parametrize(
+    ("target", "folders"),
+    [
+        ("all", [bitstreams.FOLDER, builds.LONE_ENGINES]),
+        ("figures", [bitstreams.FOLDER, builds.LONE_ENGINES]),
+        ("wheel-bitstreams", [bitstreams.FOLDER]),
+    ],
+)
+def test_a_target_generates_the_sources_that_it_compares_with_a_manifest(target, folders):
+    """One that is not there yet would count as changed."""
+    manifests = [json.loads(path.read_text()) for each in folders for path in each.glob("*.json")]
+    sources = {name for manifest in manifests for name in manifest["sources"]}
+    generated = {name for name in sources if name.startswith("build/")}
+    command = ["make", "--dry-run", "--always-make", target, "CYCLES_CONFIGS=dual"]
+    steps = subprocess.run(command, cwd=paths.ROOT, capture_output=True, text=True, check=True)
+    assert generated and generated <= set(steps.stdout.split())
 
 
 def test_only_a_marked_block_is_replaced():

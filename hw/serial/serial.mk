@@ -5,6 +5,7 @@ SERIAL_RTL := $(SERIAL_PACKAGES) $(filter-out $(SERIAL_PACKAGES),$(sort $(wildca
 
 # A manifest's digests are compared with this too.
 PRODUCTS += $(GEN)/cc_link_pkg.sv
+figures: $(GEN)/cc_link_pkg.sv
 
 $(GEN)/cc_link_pkg.sv: cli/curvecard/serial/link.toml $(GENERATOR) | $(PYTHON_TOOLS)
 	@mkdir -p $(@D)

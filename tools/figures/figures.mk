@@ -1,6 +1,7 @@
 # The figures of docs/performance.md. Slow targets save what they measure; `make area` is another.
 
-CYCLES_CONFIGS ?= binary dual wide
+FIGURES_CONFIGS := binary dual wide
+CYCLES_CONFIGS ?= $(FIGURES_CONFIGS)
 
 .PHONY: cycles openssl-speed scaling keep-timing figures
 
@@ -19,6 +20,6 @@ scaling: ## Simulate clusters of 1 to 16 engines, and save their speed
 keep-timing: $(TIMING_REPORT) $(TIMING_RTL) $(CARRY_CHAINS) ## Save what `make timing` routed
 	$(PYTHON) -m tools.figures.routed $(TIMING_CONFIG) $(TIMING_SEED) $^
 
-figures: $(foreach config,$(CYCLES_CONFIGS),$(call rtl_files,$(config))) | $(PYTHON_TOOLS)
+figures: $(foreach config,$(FIGURES_CONFIGS),$(call rtl_files,$(config))) | $(PYTHON_TOOLS)
 figures: ## Write the tables and the chart from what has been saved
 	$(PYTHON) -m tools.figures.page
