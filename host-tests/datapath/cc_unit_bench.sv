@@ -71,6 +71,7 @@ module cc_unit_bench
       .wanted_i(mul_wanted_i),
       .ready_o(mul_ready_o),
       .start_i(mul_start_i),
+      .pause_i(1'b0),
       .field_i(field),
       .destination_i({owner_i, slot_i}),
       .a_i,

@@ -9,7 +9,7 @@ module prime_bench
 
   typedef logic [WIDTH+DIGIT_BITS-1:0] product_t;
 
-  logic clk = 1'b0, subtracts;
+  logic clk = 1'b0, subtracts, will_subtract;
   int cycle = 0;
   word_t a, b, modulus, sum;
   product_t [HISTORY:1] products;
@@ -38,7 +38,7 @@ module prime_bench
 
   always_ff @(posedge clk) begin
     cycle <= cycle + 1;
-    {a, b, subtracts} <= {carry_prone(), carry_prone(), 1'($urandom)};
+    {a, b, subtracts, will_subtract} <= {carry_prone(), carry_prone(), will_subtract, 1'($urandom)};
     // A sum that is the modulus, or just misses it, carries through both chains.
     if (cycle % 3 == 0) {a, b} <= {a, modulus - a - word_t'(a[0])};
     if (cycle % MODULUS_CYCLES == 0) modulus <= b;
@@ -78,7 +78,7 @@ module prime_bench
       .is_limb_i(1'b0),
       .takes_carry_i(1'b0),
       .valid_i(1'b1),
-      .subtracts_i(subtracts),
+      .subtracts_i(will_subtract),
       .finishes_product_i(1'b0),
       .a_i(a),
       .b_i(b),

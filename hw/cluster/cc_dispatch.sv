@@ -54,8 +54,9 @@ module cc_dispatch
       last_o <= last_i;
       if (valid_i) first_q <= last_i;
       // Anything else under this program number goes to an engine, which says what is wrong.
-      identify_q <= last_i && int'(header.abi) == ABI_VERSION && header.reserved == '0 &&
-          int'(header.program_id) == PROGRAM_IDENTIFY && header.operand_count == '0;
+      identify_q <= valid_i && first_q && last_i && int'(header.abi) == ABI_VERSION &&
+          header.reserved == '0 && int'(header.program_id) == PROGRAM_IDENTIFY &&
+          header.operand_count == '0;
     end
 
     if (choosing) target_q <= identify_q ? {1'b1, N'(0)} : {1'b0, chosen};

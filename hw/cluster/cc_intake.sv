@@ -77,7 +77,7 @@ module cc_intake
       HEADER: begin
         ready_q <= free_i != '0;
         owner_q <= free_i & -free_i;
-        header_o <= data_i;
+        if (valid_i) header_o <= data_i;  // else the bus may hold another engine's operand
         if (accept) go(CHECK);
       end
       CHECK: begin

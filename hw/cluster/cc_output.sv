@@ -1,5 +1,5 @@
-// Sends a finished context's result record. A failed job's outputs stay in the register file,
-// and zeros take their place and their time.
+// Sends a finished context's result record. Zeros take the place and the time of a failed job's
+// outputs.
 module cc_output
   import cc_abi_pkg::*;
   import cc_config_pkg::*;
@@ -46,7 +46,7 @@ module cc_output
   slot_t slot_q;
   beat_index_t beat_q;
   logic [WORD_BEATS-1:0][BEAT_BITS-1:0] word_q;
-  logic asking_q, word_complete;
+  logic asking_q, blank_q, word_complete;
 
   // A wire, since Verilator 5.032 fails on a function call in the index of an assignment.
   context_t opened;
@@ -75,7 +75,8 @@ module cc_output
     sent_o <= '0;
     if (served_i) asking_q <= 1'b0;
 
-    if (state_q == IDLE) word_q <= '0;
+    blank_q <= state_q == IDLE || header_q.status != STATUS_OK;
+    if (blank_q) word_q <= '0;
     else if (word_valid_i) word_q <= $bits(word_q)'(word_i);
 
     case (state_q)
@@ -118,7 +119,7 @@ module cc_output
     service_o = '0;
     service_o.valid = asking_q;
     service_o.operation.owner = owner_q;
-    service_o.operation.action.b_source = header_q.status == STATUS_OK ? B_READ : B_ZERO;
+    service_o.operation.action.b_source = B_READ;
     service_o.operation.action.sink = TO_OUTPUT;
     service_o.operation.action.read_b = slot_q;
   end

@@ -38,8 +38,8 @@ module cc_context
     input reply_t      reply_i
 );
   logic running, enable, entering, stop, head_valid, ready, multiplies, takes_lane;
-  logic holds, holds_q, commit_q, execute_q, offering_q, reads_constant, short_q;
-  logic multiplies_limbs, accumulator_busy, accumulated, indexed, stores;
+  logic holds, holds_q, taken_q, commit_q, execute_q, offering_q, reads_constant, short_q;
+  logic multiplies_limbs, accumulator_busy, accumulated, indexed, stores, scatters_q;
   limb_t limb, limb_q;
   index_t index;
   status_t flow_status;
@@ -99,6 +99,7 @@ module cc_context
       .reply_i,
       .head_i(head),
       .holds_i(holds_q),
+      .taken_i(taken_q),
       .commit_i(commit_q),
       .execute_i(execute_q),
       .long_job_i(accumulated),
@@ -168,6 +169,8 @@ module cc_context
   always_ff @(posedge clk_i) begin
     holds_q   <= holds;
     commit_q  <= ready;
+    // A register of its own, since only this use of a flag may change the timing.
+    taken_q   <= ready && head.decoded.flow == FLOW_BRANCH && holds;
     scatters_o <= commit_q && indexed && stores;
     execute_q <= ready && runner == BY_CONTEXT;
 
@@ -189,8 +192,8 @@ module cc_context
       short_q <= HAS_PRIME && head.decoded.runner == BY_MULTIPLIER && reads_constant &&
           (field.named_prime & ~NAMED_PRIME_MONTGOMERY) != '0;
       limb_q <= limb;
+      scatters_q <= indexed && stores;
       if (indexed) offer_q.read_b <= head.decoded.action.read_b + slot_t'(index);
-      if (indexed && stores) offer_q.write <= head.decoded.action.read_b + slot_t'(index);
       if (head.decoded.selects && holds) offer_q.read_b <= head.decoded.action.read_a;
       if (head.decoded.selects && !holds) offer_q.read_a <= head.decoded.action.read_b;
       if (head.decoded.action.sink == TO_KEY_BIT) offer_q.value <= round;
@@ -204,6 +207,7 @@ module cc_context
           owner: context_t'(OWNER),
           field: field,
           short_product: short_q,
+          scatters: scatters_q,
           limb: limb_q,
           action: offer_q
       };

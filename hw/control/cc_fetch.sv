@@ -47,6 +47,7 @@ module cc_fetch
       .write_i(code_i.valid),
       .write_address_i(code_i.address),
       .write_data_i(code_i.word),
+      .read_i(1'b1),
       .read_address_i(fetch_q[0].address),
       .read_data_o(word)
   );

@@ -17,6 +17,7 @@ module cc_flow
     input fetched_t   head_i,
     /* verilator lint_on UNUSEDSIGNAL */
     input logic       holds_i,      // the head's condition
+    input logic       taken_i,      // the head is a branch that is taken now
     input logic       commit_i,     // the head leaves
     input logic       execute_i,    // and needs no datapath
     input logic       long_job_i,   // it has used the accumulator
@@ -55,8 +56,7 @@ module cc_flow
   assign flow = head_i.decoded.flow;
   assign target = code_address_t'(head_i.decoded.action.value);
   assign expired = work_q[WORK_BITS];
-  assign jumps = flow inside {FLOW_ENTRY, FLOW_CALL, FLOW_RETURN, FLOW_LOOP} ||
-      (flow == FLOW_BRANCH && holds_i);
+  assign jumps = flow inside {FLOW_ENTRY, FLOW_CALL, FLOW_RETURN, FLOW_LOOP} || taken_i;
 
   assign leaves = (commit_i && head_i.closes_loop && !jumps && final_round_q) ||
       (reply_i.loop_count[OWNER] && reply_i.no_rounds);

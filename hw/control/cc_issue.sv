@@ -5,7 +5,9 @@ module cc_issue
   import cc_control_pkg::*;
   import cc_datapath_pkg::*;
 #(
-    parameter int SERVICES = 1
+    parameter int SERVICES = 1,
+    // How long the units may keep the ALU, the services or the lane waiting, as a power of two.
+    parameter int PATIENCE_BITS = 4
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -20,7 +22,7 @@ module cc_issue
     output logic                    wipe_served_o,
 
     output paths_t     multiplier_wanted_o,
-    output logic       starved_o,           // the ALU and the services have waited too long
+    output logic       starved_o,           // the multipliers must leave a gap
     input  units_t     ready_i,
     output logic       multiply_o,
     output logic       multiply_prime_o,
@@ -28,20 +30,24 @@ module cc_issue
     output logic       divide_o,
     output operation_t operation_o
 );
-  // How long the prime units may keep the ALU and the services waiting, as a power of two.
-  localparam int PATIENCE_BITS = 4;
-
   contexts_t binary_products, prime_products, products, others, divisions;
   contexts_t product_grant, other_grant;
-  logic [PATIENCE_BITS:0] waited_q;
-  logic multiplies, taken;
+  logic [PATIENCE_BITS:0] alu_waited_q, lane_waited_q;
+  logic multiplies, taken, alu_starved, lane_starved, lane_ready;
 
+  // Products go first and their results take slots too, so they could leave none for good.
   always_ff @(posedge clk_i) begin
-    if (rst_i || (ready_i.alu && !multiplies)) waited_q <= '0;
-    else if (!starved_o) waited_q <= waited_q + 1'b1;
+    if (rst_i || (ready_i.alu && !multiplies)) alu_waited_q <= '0;
+    else if (!alu_starved) alu_waited_q <= alu_waited_q + 1'b1;
+
+    if (rst_i || (lane_ready && !multiplies)) lane_waited_q <= '0;
+    else if (!lane_starved) lane_waited_q <= lane_waited_q + 1'b1;
   end
 
-  assign starved_o = waited_q[PATIENCE_BITS];
+  assign alu_starved = alu_waited_q[PATIENCE_BITS];
+  assign lane_starved = HAS_PRIME && lane_waited_q[PATIENCE_BITS];
+  assign lane_ready = ready_i.lane && !alu_starved;
+  assign starved_o = alu_starved || lane_starved;
 
   always_comb begin
     multiplier_wanted_o = '0;
@@ -51,7 +57,7 @@ module cc_issue
       prime_products[i] = request_i[i].prime_multiplier && ready_i.prime_multiplier;
       divisions[i] = request_i[i].divider;
       others[i] = (ready_i.alu && (request_i[i].alu || (divisions[i] && ready_i.divider))) ||
-          (request_i[i].lane && ready_i.lane && !starved_o);
+          (request_i[i].lane && lane_ready);
     end
     products = binary_products | prime_products;
   end

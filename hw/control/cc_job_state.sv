@@ -39,6 +39,7 @@ module cc_job_state
 
   state_e state_q;
   logic loading;
+  logic bad_field_q;  // apart from `status_o`, which a secret may decide
 
   assign {done_o, running_o, loading, free_o, dirty_o} = state_q;
 
@@ -46,11 +47,12 @@ module cc_job_state
     if (dirty_o && wiped_i) state_q <= FREE;
     if (admission_i.open[OWNER]) state_q <= LOADING;
     if (admission_i.close[OWNER])
-      state_q <= status_o == STATUS_OK && admission_i.status == STATUS_OK ? RUNNING : DONE;
+      state_q <= !bad_field_q && admission_i.status == STATUS_OK ? RUNNING : DONE;
     if (running_o && stop_i && settled_i) state_q <= DONE;
     if (sent_i || rst_i) state_q <= DIRTY;
 
     if (reply_i.field_register[OWNER] && reply_i.field_word) field_o <= reply_i.field;
+    if (reply_i.field_register[OWNER] && reply_i.field_status != STATUS_OK) bad_field_q <= 1'b1;
 
     if (status_o == STATUS_OK) begin
       if (admission_i.close[OWNER]) status_o <= admission_i.status;
@@ -60,7 +62,7 @@ module cc_job_state
     if (loading || running_o) cycles_o <= cycles_o + 1'b1;
 
     if (dirty_o) begin
-      status_o <= STATUS_OK;
+      {status_o, bad_field_q} <= {STATUS_OK, 1'b0};
       cycles_o <= 32'd1;  // the header's own
     end
   end

@@ -25,7 +25,7 @@ module cc_prefetch
   // One spare bit tells a full queue from an empty one.
   typedef logic [DEPTH_BITS:0] pointer_t;
 
-  fetched_t queue[1 << DEPTH_BITS];
+  fetched_t queue[1 << DEPTH_BITS], oldest;
   pointer_t requested_q, written_q, read_q, outstanding;
   code_address_t address_q;
   logic room_q, load_head;
@@ -33,6 +33,7 @@ module cc_prefetch
   assign outstanding = requested_q - read_q;
   assign request_o = room_q;
   assign fetch_o = '{address: address_q, closes_loop: loop_i.active && address_q == loop_i.last};
+  assign oldest = queue[read_q[DEPTH_BITS-1:0]];
   assign load_head = pop_i || !head_valid_o;
 
   always_ff @(posedge clk_i) begin
@@ -49,7 +50,7 @@ module cc_prefetch
     end
 
     if (load_head) begin
-      head_o <= queue[read_q[DEPTH_BITS-1:0]];
+      head_o <= oldest;
       head_valid_o <= read_q != written_q;
       if (read_q != written_q) read_q <= read_q + 1'b1;
     end

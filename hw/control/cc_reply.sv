@@ -23,17 +23,40 @@ module cc_reply
       .status_o(field_status)
   );
 
+  // These decide the timing, so they take only the values that a program keeps public.
+  field_t field_q;
+  status_t field_status_q;
+  value_t last_round_q;
+  logic no_rounds_q;
+
   always_ff @(posedge clk_i) begin
-    reply_o <= '{
-        loop_count: report_i.loop_count ? owner : '0,
-        index: report_i.index ? owner : '0,
-        index_value: index_t'(report_i.value),
-        field_register: report_i.field_register ? owner : '0,
-        field_word: report_i.field_word,
-        field: field,
-        field_status: report_i.field_word ? field_status : STATUS_OK,
-        no_rounds: report_i.value == '0,
-        last_round: report_i.value - 1'b1
-    };
+    if (report_i.field_word) field_q <= field;
+    field_status_q <= report_i.field_word ? field_status : STATUS_OK;
+    if (report_i.loop_count)
+      {no_rounds_q, last_round_q} <= {report_i.value == '0, report_i.value - 1'b1};
   end
+
+  contexts_t loop_count_q, index_q, field_register_q;
+  index_t index_value_q;
+  logic field_word_q;
+
+  always_ff @(posedge clk_i) begin
+    loop_count_q <= report_i.loop_count ? owner : '0;
+    index_q <= report_i.index ? owner : '0;
+    index_value_q <= index_t'(report_i.value);
+    field_register_q <= report_i.field_register ? owner : '0;
+    field_word_q <= report_i.field_word;
+  end
+
+  assign reply_o = '{
+          loop_count: loop_count_q,
+          index: index_q,
+          index_value: index_value_q,
+          field_register: field_register_q,
+          field_word: field_word_q,
+          field: field_q,
+          field_status: field_status_q,
+          no_rounds: no_rounds_q,
+          last_round: last_round_q
+      };
 endmodule

@@ -53,6 +53,7 @@ module cc_buses
         .write_i(write_i.valid),
         .write_address_i(write_i.location),
         .write_data_i(result_i),
+        .read_i(1'b1),
         .read_address_i(location),
         .read_data_o(read_data)
     );

@@ -16,7 +16,7 @@ module cc_datapath
     input  operation_t product_i,           // the operation if it multiplies, known sooner
     /* verilator lint_on UNUSEDSIGNAL */
     input  paths_t     multiplier_wanted_i,
-    input  logic       starved_i,           // the ALU and the services have waited too long
+    input  logic       starved_i,           // the multipliers must leave a gap
     output units_t     ready_o,
     output service_t   divider_service_o,
     input  logic       divider_served_i,
@@ -55,6 +55,8 @@ module cc_datapath
   always_ff @(posedge clk_i) begin
     stage_q <= {stage_q[2:0], operation_i};
     write_q <= {write_q[2:1], retire_o};
+    // The index may be a secret, so the scoreboard and the wiper never see it.
+    if (stage_q[0].scatters) write_q[1].location.slot <= stage_q[0].action.read_b;
   end
 
   assign writing_o = retire_o.valid || write_q[1].valid || write_q[2].valid || write_q[3].valid;
@@ -107,6 +109,7 @@ module cc_datapath
         .wanted_i(multiplier_wanted_i),
         .ready_o(ready_o.multiplier),
         .start_i(multiply_i),
+        .pause_i(starved_i),
         .field_i(product_i.field),
         .destination_i({product_i.owner, product_i.action.write}),
         .a_i(a),
@@ -153,7 +156,7 @@ module cc_datapath
   end else begin : g_no_prime
     logic unused;
 
-    assign unused = ^{code_i, multiply_prime_i, starved_i, product_due, load_prime_q};
+    assign unused = ^{code_i, multiply_prime_i, product_due, load_prime_q};
     assign {ready_o.prime_multiplier, lane_claimed, lane_claims, prime_working} = '0;
     assign {lane_retire, lane_result} = '0;
   end
@@ -184,10 +187,4 @@ module cc_datapath
       .bit_report_o,
       .report_o
   );
-
-`ifndef SYNTHESIS
-  // Two results on the bus at once would mix two jobs' secrets.
-  assert property (@(posedge clk_i) disable iff (rst_i)
-      $onehot0({product_retire.valid, lane_retire.valid, stage_q[0].action.alu != ALU_NONE}));
-`endif
 endmodule

@@ -125,6 +125,7 @@ package cc_datapath_pkg;
     context_t owner;
     field_t   field;
     logic     short_product;  // modulo 2^255 - 19, and bus A has at most SHORT_BITS
+    logic     scatters;       // it stores to `read_b`, and `write` lacks the index
     limb_t    limb;
     action_t  action;
   } operation_t;

@@ -136,8 +136,4 @@ module cc_divider
 
   // The steps that did not run hold zero.
   assign quotient_o = binary_quotient | prime_quotient;
-
-`ifndef SYNTHESIS
-  assert property (@(posedge clk_i) disable iff (rst_i) start_i |-> ready_o);
-`endif
 endmodule

@@ -53,11 +53,13 @@ module cc_divider_steps
       g_odd_q <= g_q[0];
       swap_q <= g_q[0] && signed'(delta_i) > 0;
       add_modulus_q <= u_q[0];
-    end else begin
+    end else if (step_i) begin
       delta_q <= swap_q ? DELTA_BITS'(1) - delta_q : DELTA_BITS'(1) + delta_q;
       g_odd_q <= g_d[0];
       swap_q <= more_i && g_d[0] && !swap_q && signed'(delta_q) >= 0;
       add_modulus_q <= u_d[0] ^ (g_d[0] && (swap_q ? u_q[0] : v_q[0]));
+    end else begin
+      swap_q <= 1'b0;
     end
   end
 

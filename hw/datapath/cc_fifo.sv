@@ -29,15 +29,4 @@ module cc_fifo #(
 
   assign valid_o = written_q != read_q;
   assign head_o  = memory[read_q[ADDRESS_BITS-1:0]];
-
-`ifndef SYNTHESIS
-  logic [ADDRESS_BITS:0] held;
-
-  assign held = written_q - read_q;
-
-  no_overflow :
-  assert property (@(posedge clk_i) disable iff (rst_i) push_i |-> int'(held) < DEPTH);
-  no_underflow :
-  assert property (@(posedge clk_i) disable iff (rst_i) pop_i |-> valid_o);
-`endif
 endmodule

@@ -50,7 +50,7 @@ module cc_limb_accumulator
 
   assign step.limb = pass_i.busy ? pass_i.limb : '0;
   assign step.address.owner = pass_i.destination.owner;
-  assign step.address.digit = pass_i.first ? '0 : step_q[1].address.digit + 1'b1;
+  assign step.address.digit = pass_i.first || !pass_i.busy ? '0 : step_q[1].address.digit + 1'b1;
 
   assign top = step_q[HIGH-1].limb.reads ? tops[step_q[HIGH-1].address.owner] : '0;
   assign {carry, digit} = (total_t'(high_q) + total_t'(carry_q)) + total_t'(slices_q[0]);

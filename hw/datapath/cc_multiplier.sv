@@ -13,6 +13,7 @@ module cc_multiplier
     input  paths_t    wanted_i,
     output paths_t    ready_o,
     input  logic      start_i,
+    input  logic      pause_i,        // take no product in the next cycle
     input  field_t    field_i,
     input  location_t destination_i,
 
@@ -46,6 +47,7 @@ module cc_multiplier
       .wanted_i,
       .ready_o,
       .start_i,
+      .pause_i,
       .field_i,
       .destination_i,
       .pass_o(scheduled)

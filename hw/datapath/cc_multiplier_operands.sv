@@ -50,6 +50,7 @@ module cc_multiplier_operands
       .write_i(pass_i.first || load_fold_i || load_quotient_i),
       .write_address_i(address(written_kind, pass_i.product.lane, constant_owner_i)),
       .write_data_i(b_i),
+      .read_i(1'b1),
       .read_address_i(address(
           early_pass_i.kind, early_pass_i.product.lane, early_pass_i.product.destination.owner
       )),
@@ -71,8 +72,9 @@ module cc_multiplier_operands
 
   always_ff @(posedge clk_i) begin
     from_bus_q <= next_pass_i.first ? DIGITS'(1) << next_pass_i.product.digit : '0;
-    from_store_q <= next_pass_i.kind == PASS_PRODUCT && !next_pass_i.first ?
-        (DIGITS - 1)'(1) << next_pass_i.product.digit : '0;
+    // An idle multiplier gets zero digits, and so stops switching.
+    from_store_q <= next_pass_i.kind == PASS_PRODUCT && !next_pass_i.first &&
+        next_pass_i.product.busy ? (DIGITS - 1)'(1) << next_pass_i.product.digit : '0;
     from_overflow_q <= next_pass_i.kind != PASS_PRODUCT && next_pass_i.product.field.path[DENSE];
     from_delayed_q <= next_pass_i.kind != PASS_PRODUCT && !next_pass_i.product.field.path[DENSE];
     // A named product needs its word again before the RAM could return it.

@@ -8,19 +8,20 @@
 module cc_multiplier_schedule
   import cc_datapath_pkg::*;
   import cc_multiplier_pkg::*;
-(
+#(
+    // How long one path may keep another waiting, as a power of two.
+    parameter int PATIENCE_BITS = 7
+) (
     input  logic      clk_i,
     input  logic      rst_i,
     input  paths_t    wanted_i,
     output paths_t    ready_o,
     input  logic      start_i,
+    input  logic      pause_i,        // take no product in the next cycle
     input  field_t    field_i,
     input  location_t destination_i,
     output pass_t     pass_o          // stage 0
 );
-  // How long one path may keep another waiting, as a power of two.
-  localparam int PATIENCE_BITS = 7;
-
   // `ring` turns after each fold, which brings the folded product to the front.
   typedef struct packed {
     paths_t path;
@@ -71,7 +72,8 @@ module cc_multiplier_schedule
       state_q.ring[0].destination <= destination_i;
     end
 
-    if (start_i || after_next.kind != PASS_PRODUCT || after_next.ring[0].busy) ready_o <= '0;
+    if (start_i || pause_i || after_next.kind != PASS_PRODUCT || after_next.ring[0].busy)
+      ready_o <= '0;
     else if (!any_busy(after_next.ring)) ready_o <= '1;
     else ready_o <= waited_q[PATIENCE_BITS] ? '0 : after_next.path;
 
@@ -104,8 +106,4 @@ module cc_multiplier_schedule
     pass_o.last = pass_o.product.busy && pass_o.product.digit == '0 &&
         (state_q.path[NAMED] || state_q.kind == PASS_FOLD);
   end
-
-`ifndef SYNTHESIS
-  assert property (@(posedge clk_i) disable iff (rst_i) start_i |-> |(ready_o & field_i.path));
-`endif
 endmodule

@@ -59,9 +59,18 @@ module cc_prime_accumulator
     for (int i = 0; i < NAMED_PRIME_COUNT; i++) fold |= prime_folds[i];
   end
 
+  // Three terms become two.
+  function automatic slice_t [1:0] carry_saved(slice_t [1:0] pair, slice_t third);
+    return {pair[0] ^ pair[1] ^ third, ((pair[0] & pair[1]) | (third & (pair[0] | pair[1]))) << 1};
+  endfunction
+
+  // The lowest slice has four terms and feeds itself, so it must pass only one carry chain.
+  slice_t [1:0] lowest;
+
+  assign lowest = carry_saved(carry_saved({high_q[0], product_i[0]}, slice_t'(carry_q)),
+                              (continues_q ? folds_o[0] : '0) | slice_t'(addend_i));
   assign continues = pass_i.busy && !pass_i.last;
-  assign sum[0] = ((high_q[0] + slice_t'(carry_q)) + product_i[0]) +
-      ((continues_q ? folds_o[0] : '0) | slice_t'(addend_i));
+  assign sum[0] = lowest[0] + lowest[1];
   assign sum[DIGITS] = slice_t'(digit_t'(product_i[DIGITS]));
   assign folds_q[DIGITS-1] = '0;
 

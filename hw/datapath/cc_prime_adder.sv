@@ -11,14 +11,14 @@ module cc_prime_adder
     input logic clk_i,
 
     // Stage 1.
+    input logic     valid_i,
+    input logic     subtracts_i,
+    input logic     finishes_product_i,  // else it takes the buses
     input context_t owner_i,
     input logic     is_limb_i,
     input logic     takes_carry_i,
 
     // Stage 2.
-    input logic       valid_i,
-    input logic       subtracts_i,
-    input logic       finishes_product_i,  // else it takes the buses
     input word_t      a_i,
     input word_t      b_i,
     input unreduced_t product_i,
@@ -44,6 +44,16 @@ module cc_prime_adder
     modulus_q <= is_limb_i ? '0 : moduli[owner_i];
   end
 
+  // Two bits choose among four sources, so that each bit of a term takes one LUT. An idle adder
+  // gets zeros, and so does not follow the buses.
+  typedef enum logic [1:0] {NOTHING, SUM, PRODUCT, DIFFERENCE} source_e;
+
+  logic [1:0] source_q;
+
+  always_ff @(posedge clk_i) begin
+    source_q <= !valid_i ? NOTHING : finishes_product_i ? PRODUCT : subtracts_i ? DIFFERENCE : SUM;
+  end
+
   // A context's next sum may be two stages behind, and then takes the carry from `carry_q`.
   logic [(1<<$bits(context_t))-1:0] carries_q;
   context_t [3:2] owner_q;
@@ -53,7 +63,7 @@ module cc_prime_adder
   always_ff @(posedge clk_i) begin
     owner_q <= {owner_q[2], owner_i};
     is_limb_q <= {is_limb_q[3:2], is_limb_i};
-    sets_carry_q <= is_limb_q[2] && !finishes_product_i;
+    sets_carry_q <= is_limb_q[2] && source_q != PRODUCT;
     forwards_q <= takes_carry_i && sets_carry_q && owner_q[3] == owner_i;
     stored_q <= takes_carry_i && carries_q[owner_i];
     carry_q <= carry;
@@ -66,8 +76,8 @@ module cc_prime_adder
   logic [HIGH-1:0] x_high_q, y_high_q, parities_q, majorities_q;
   logic idle_q, subtracts_q;
 
-  assign x = finishes_product_i ? product_i.digits : {1'b0, subtracts_i ? ~a_i : a_i};
-  assign y = {1'b0, finishes_product_i ? product_i.carries : b_i};
+  assign x = source_q[0] ? {1'b0, source_q[1] ? ~a_i : a_i} : source_q[1] ? product_i.digits : '0;
+  assign y = {1'b0, source_q[0] ? b_i : source_q[1] ? product_i.carries : '0};
   assign modulus = {1'b0, modulus_q};
 
   cc_carry_chain #(
@@ -83,7 +93,7 @@ module cc_prime_adder
     sum_low_q <= sum_low;
     corrected_low_q <= {1'b0, sum_low[LOW-1:0]} - {1'b0, modulus.low};
     {x_high_q, y_high_q} <= {x.high, y.high};
-    {idle_q, subtracts_q} <= {!valid_i, subtracts_i};
+    {idle_q, subtracts_q} <= {source_q == NOTHING, source_q == DIFFERENCE};
 
     // Three terms become two, so that the upper part's chains run side by side.
     parities_q <= x.high ^ y.high ^ ~modulus.high;

@@ -53,7 +53,7 @@ module cc_prime_divider_steps
   /* verilator lint_on UNUSEDSIGNAL */
   part_t g_sum, parities, majorities, u_sum, f_next, v_next;
   part_t f_addend_q, v_addend_q, modulus_addend_q;
-  logic start_q, stepping, first, zero_u, advances;
+  logic start_q, turning_q, stepping, first, zero_u, advances;
   logic g_carry, partial_carry, u_carry, g_carry_q, partial_carry_q, u_carry_q;
 
   cc_prime_divider_control u_control (
@@ -114,9 +114,11 @@ module cc_prime_divider_steps
     partial_carry_q <= advances ? next.subtracts : partial_carry;
     u_carry_q <= advances ? next.subtracts_modulus : u_carry;
 
-    // These two matter only while the steps run, so they turn at all times.
-    f_q <= load_modulus_i ? turned_back(ring_t'(b_i)) : turned(f_q, f_next);
-    modulus_q <= load_modulus_i ? turned_back(ring_t'(b_i)) : turned(modulus_q, modulus_q[0]);
+    // Between divisions these two rings drain, and so stop switching.
+    turning_q <= load_modulus_i || more_o;
+    f_q <= load_modulus_i ? turned_back(ring_t'(b_i)) : turned(f_q, turning_q ? f_next : '0);
+    modulus_q <= load_modulus_i ? turned_back(ring_t'(b_i)) :
+        turned(modulus_q, turning_q ? modulus_q[0] : '0);
 
     if (load_operands_i) begin
       g_q <= not_yet_halved(a_i);

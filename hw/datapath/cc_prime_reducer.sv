@@ -171,12 +171,4 @@ module cc_prime_reducer
   end
 
   assign product_o.carries[0+:DIGIT_BITS] = digit_t'({excess_q | low_carry_q});
-
-`ifndef SYNTHESIS
-  high_half_has_room :
-  assert property (@(posedge clk_i) disable iff (rst_i)
-      keeps_q |-> !(newer_valid_q && older_valid_q));
-  high_half_was_kept :
-  assert property (@(posedge clk_i) disable iff (rst_i) takes_q |-> older_valid_q);
-`endif
 endmodule

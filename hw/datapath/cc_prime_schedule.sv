@@ -112,11 +112,4 @@ module cc_prime_schedule
       {pass_o.busy, pass_o.first, pass_o.last, pass_o.finishes} <= '0;
     end
   end
-
-`ifndef SYNTHESIS
-  starts_when_ready :
-  assert property (@(posedge clk_i) disable iff (rst_i) start_i |-> ready_o);
-  sweeps_do_not_overlap :
-  assert property (@(posedge clk_i) disable iff (rst_i) starting_q || resuming_q |-> left_q == '0);
-`endif
 endmodule

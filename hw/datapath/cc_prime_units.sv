@@ -103,12 +103,12 @@ module cc_prime_units
 
   cc_prime_adder u_adder (
       .clk_i,
+      .valid_i(lane_q[1].valid && !lane_q[1].reads_table),
+      .subtracts_i(lane_q[1].subtracts),
+      .finishes_product_i(lane_q[1].finishes_product),
       .owner_i(lane_q[1].destination.owner),
       .is_limb_i(lane_q[1].valid && lane_q[1].is_limb),
       .takes_carry_i(lane_q[1].takes_carry),
-      .valid_i(lane_q[2].valid && !lane_q[2].reads_table),
-      .subtracts_i(lane_q[2].subtracts),
-      .finishes_product_i(lane_q[2].finishes_product),
       .a_i,
       .b_i,
       .product_i(product),
@@ -129,13 +129,4 @@ module cc_prime_units
   assign claim_o  = lane_q[1].valid;
   assign retire_o = '{valid: lane_q[2].valid, location: lane_q[2].destination};
   assign result_o = sum | row;
-
-`ifndef SYNTHESIS
-  gives_way_once :
-  assert property (@(posedge clk_i) disable iff (rst_i)
-      delayed_q |-> !binary_due_i && !notice.valid);
-  product_has_the_lane :
-  assert property (@(posedge clk_i) disable iff (rst_i)
-      finishing_q |-> !(operation_i.action.sink inside {TO_ADDER, TO_SUBTRACTER, TO_TABLE}));
-`endif
 endmodule

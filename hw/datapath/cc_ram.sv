@@ -8,6 +8,7 @@ module cc_ram #(
     input  logic                    write_i,
     input  logic [ADDRESS_BITS-1:0] write_address_i,
     input  logic [        BITS-1:0] write_data_i,
+    input  logic                    read_i,
     input  logic [ADDRESS_BITS-1:0] read_address_i,
     output logic [        BITS-1:0] read_data_o
 );
@@ -15,6 +16,6 @@ module cc_ram #(
 
   always_ff @(posedge clk_i) begin
     if (write_i) memory[write_address_i] <= write_data_i;
-    read_data_o <= memory[read_address_i];
+    if (read_i) read_data_o <= memory[read_address_i];
   end
 endmodule

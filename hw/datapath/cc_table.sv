@@ -30,6 +30,7 @@ module cc_table
         .write_i(code_i.valid && int'(written_word) == word),
         .write_address_i(written_row),
         .write_data_i(code_i.word),
+        .read_i(valid_i),
         .read_address_i(first_i + index_i),
         .read_data_o(row[word])
     );

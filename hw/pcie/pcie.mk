@@ -19,7 +19,7 @@ PRODUCTS += $(GEN)/cc_pcie_abi_pkg.sv
 
 LINTS += lint-endpoint
 .PHONY: lint-endpoint
-lint-endpoint: $(PCIE_RTL) hw/datapath/cc_ram.sv
+lint-endpoint: $(PCIE_RTL) hw/datapath/cc_ram.sv $(PCIE_CHECKS)
 	@$(VERILATOR_LINT) --assert --top-module cc_pcie_endpoint $^
 	@$(VERILATOR_LINT) --top-module cc_pcie_serdes_control $(wordlist 1,2,$(ECP5_PCIE_RTL))
 

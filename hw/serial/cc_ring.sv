@@ -46,6 +46,7 @@ module cc_ring
       .write_i(write_q),
       .write_address_i(slot_q),
       .write_data_i(data_q),
+      .read_i(1'b1),
       .read_address_i(slot_t'(read_position_i)),
       .read_data_o(read_data)
   );

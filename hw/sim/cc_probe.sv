@@ -135,7 +135,7 @@ bind cc_engine cc_probe u_probe (
     .holds_i(g_context[0].u_context.holds_q),
     .commit_i(g_context[0].u_context.commit_q),
     .offering_i(g_context[0].u_context.offering_q),
-    .offered_slot_i(g_context[0].u_context.offer_q.write),
+    .offered_slot_i(offered[0].scatters ? offered[0].action.read_b : offered[0].action.write),
     .accumulator_busy_i(g_context[0].u_context.accumulator_busy),
     .request_i(g_context[0].u_context.request_o),
     .issue_i(g_context[0].u_context.issue_i),

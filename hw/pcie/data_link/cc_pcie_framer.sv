@@ -68,9 +68,4 @@ module cc_pcie_framer
     endcase
     if (rst_i) state_q <= START;
   end
-
-`ifndef SYNTHESIS
-  tlp_has_no_gaps :
-  assert property (@(posedge clk_i) disable iff (rst_i) state_q == TLP_BODY |-> tlp_valid_i);
-`endif
 endmodule

@@ -54,6 +54,7 @@ module cc_monitor_history
       .write_i(write_q),
       .write_address_i(head_q),
       .write_data_i(entry),
+      .read_i(1'b1),
       .read_address_i(address_q),
       .read_data_o(entry_o)
   );

@@ -47,6 +47,7 @@ module cc_pcie_rx_buffer
       .write_i(!overflow_o && (stores || end_i && malformed)),
       .write_address_i(end_i ? start_q : start_q + address_t'(index_q)),
       .write_data_i(end_i ? {2'b11, first_q} : {1'b0, is_last, dword_i}),
+      .read_i(1'b1),
       .read_address_i(read),
       .read_data_o({malformed_o, last_o, dword_o})
   );
