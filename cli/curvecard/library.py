@@ -348,12 +348,17 @@ class Card:
         return _CARD_INFO.unpack(info.raw)
 
     def header(self, job: Job) -> dict[str, int]:
-        """The header of the record that the job would be sent as."""
+        return _JOB_HEADER.unpack(self.record(job))
+
+    def record(self, job: Job) -> bytes:
+        """What the job would be sent as."""
         handle = c_void_p()
         try:
             _require(job.make(handle, self._handle), self.path)
-            header = lib().curvecard_job_header(handle)
-            return _JOB_HEADER.unpack(string_at(header, _JOB_HEADER.size))
+            start = lib().curvecard_job_header(handle)
+            header = _JOB_HEADER.unpack(string_at(start, _JOB_HEADER.size))
+            beats = header["operand_count"] * header["operand_beats"]
+            return string_at(start, _JOB_HEADER.size + beats * ABI["beat_bytes"])
         finally:
             lib().curvecard_job_free(handle)
 

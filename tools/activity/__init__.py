@@ -1,0 +1,1 @@
+"""Counts the toggles of each operation in the gates of one engine."""
