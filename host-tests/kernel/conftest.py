@@ -6,6 +6,7 @@ import pytest
 
 from tools.guest import health
 from tools.guest.guest import NODE, SERIES, boot
+from tools.guest.machine import DEBUG
 
 
 class SharedGuest:
@@ -32,7 +33,10 @@ class SharedGuest:
 
 @pytest.fixture(
     scope="package",
-    params=[SERIES[0], *(pytest.param(series, marks=pytest.mark.long) for series in SERIES[1:])],
+    params=[
+        SERIES[0],
+        *(pytest.param(series, marks=pytest.mark.long) for series in (*SERIES[1:], DEBUG)),
+    ],
 )
 def shared_guest(request):
     shared = SharedGuest(request.param)
@@ -43,6 +47,7 @@ def shared_guest(request):
                 guest.unload()
             health.validate_slabs(guest)
             assert guest.take_complaints() == []
+            assert guest.series != DEBUG or health.sanitizers_are_on(guest)
             leaks = shared.leak_check.leaks()
             assert not leaks, "\n".join(["the module has leaked from:", *leaks])
     finally:

@@ -23,6 +23,12 @@ def validate_slabs(guest: Guest) -> None:
     guest.run(_VALIDATE)
 
 
+def sanitizers_are_on(guest: Guest) -> bool:
+    """Lockdep and the DMA checks each turn themselves off when they run out of room."""
+    locks = re.search(r"debug_locks: +1\b", guest.read("/proc/lockdep_stats"))
+    return bool(locks) and guest.read("/sys/kernel/debug/dma-api/disabled") == "N\n"
+
+
 class LeakCheck:
     """Finds the slab and vmalloc allocations that outlive the module that made them.
 

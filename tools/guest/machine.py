@@ -18,6 +18,9 @@ from tools.guest import root
 
 ROOT_PORT, BUS = 4, 1  # The port's device number on bus 0, and the bus that the firmware gives it.
 
+DEBUG = "debug"
+"""In a series' place: the kernel with the sanitizers, on several CPUs and behind an IOMMU."""
+
 _CHANNELS = "proxy", "qtest", "faults"  # In the order of the device's arguments.
 _CONSOLE_LINES_SHOWN = 60
 # An idle core may report far less than its counter's rate.
@@ -36,11 +39,15 @@ _KERNEL_ARGUMENTS = (
     "mitigations=off cryptomgr.notests norandmaps",
 )
 
-# With more than one thread for its CPUs, QEMU would drop accesses to the proxy device. On a machine
-# that routes INTx, as q35 does, QEMU 10 crashes in that device unless it has KVM.
+# On a machine that routes INTx, as q35 does, QEMU 10 crashes in the proxy device unless it has KVM.
+# But only q35 takes an IOMMU.
+_MACHINE = "-smp 1 -machine microvm,memory-backend=ram,pcie=on,rtc=on"
+_DEBUG_MACHINE = "-smp 4 -machine q35,memory-backend=ram -device intel-iommu,intremap=off"
+_DEBUG_ARGUMENTS = "iommu.forcedac=1", "kasan_multi_shot"
+
+# With more than one thread for its CPUs, QEMU would drop accesses to the proxy device.
 _OPTIONS = """
-    -accel tcg,thread=single -smp 1 -m 3328M -nodefaults -display none -no-reboot
-    -machine microvm,memory-backend=ram,pcie=on,rtc=on
+    -accel tcg,thread=single -m 3328M -nodefaults -display none -no-reboot
     -object memory-backend-memfd,id=ram,size=3328M,share=on
     -serial stdio
     -device pcie-root-port,id=above_card,addr={port},chassis=1,hotplug=off,x-speed=2_5,x-width=1
@@ -118,8 +125,9 @@ def machine(series: str, config: str) -> Iterator[Machine]:
         qemu_ends = {name: pair[1] for name, pair in pairs.items()} | {"agent": far_agent}
 
         command = [str(card), str(BUS << 8), *(str(end.fileno()) for end in device_ends)]
+        command += ["iommu"] if series == DEBUG else []
         device = stack.enter_context(_process(command, device_ends, console))
-        command = _qemu_command(kernel, initramfs, qemu_ends)
+        command = _qemu_command(kernel, initramfs, qemu_ends, series == DEBUG)
         qemu = stack.enter_context(_process(command, [*qemu_ends.values(), initramfs], console))
         yield Machine(qemu, device, agent, console)
 
@@ -130,12 +138,16 @@ def _host_khz() -> int:
     return 1000 * max(int(found[1]) if found else 0, _MIN_MHZ)
 
 
-def _qemu_command(kernel: Path, initramfs: IO[bytes], ends: dict[str, socket.socket]) -> list[str]:
+def _qemu_command(
+    kernel: Path, initramfs: IO[bytes], ends: dict[str, socket.socket], is_debug: bool
+) -> list[str]:
     descriptors = {name: end.fileno() for name, end in ends.items()} | {"port": ROOT_PORT}
+    options = (_DEBUG_MACHINE if is_debug else _MACHINE) + _OPTIONS.format(**descriptors)
+    arguments = [*_KERNEL_ARGUMENTS, *(_DEBUG_ARGUMENTS if is_debug else ())]
     command = [
-        *(root.program("qemu-system-x86_64"), *_OPTIONS.format(**descriptors).split()),
+        *(root.program("qemu-system-x86_64"), *options.split()),
         *("-kernel", str(kernel), "-initrd", f"/proc/self/fd/{initramfs.fileno()}"),
-        *("-append", " ".join([*_KERNEL_ARGUMENTS, f"tsc_early_khz={_host_khz()}"])),
+        *("-append", " ".join([*arguments, f"tsc_early_khz={_host_khz()}"])),
     ]
     for tag, share in enumerate(root.shares()):
         path = str(share).replace(",", ",,")

@@ -89,6 +89,10 @@ for_tpm() {
     unless libtss2-tcti-swtpm0 has_library libtss2-tcti-swtpm.so
 }
 
+for_formal() {
+    unless berkeley-abc has berkeley-abc
+}
+
 for_host_cost() {
     unless valgrind has valgrind
 }
@@ -97,6 +101,12 @@ for_long_tests() {
     for_host_cost
     unless chromium-headless-shell has chromium-headless-shell
     unless git has git
+    unless flex has flex
+    unless bison has bison
+    unless bc has bc
+    unless libelf-dev pkg-config --exists libelf
+    unless clang has clang
+    unless libclang-rt-dev has_file /usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.fuzzer-"$(uname -m)".a
     unless prometheus has promtool
     unless iproute2 has ip
     unless debootstrap has debootstrap

@@ -20,7 +20,7 @@ flock $(BUILD) micromamba create --quiet --yes --prefix $(abspath $(1)) \
 	--override-channels --channel conda-forge $(2)
 endef
 
-.PHONY: setup setup-pcie setup-deb setup-servers setup-test setup-test-long
+.PHONY: setup setup-pcie setup-deb setup-servers setup-formal setup-test setup-test-long
 setup: ## Install the missing system packages, and make .venv
 	@$(INSTALL_PACKAGES)
 	@$(MAKE) --silent $(PYTHON_TOOLS)
@@ -35,8 +35,11 @@ setup-deb: setup
 setup-servers: setup
 	@$(INSTALL_PACKAGES) servers
 
+setup-formal: setup
+	@$(INSTALL_PACKAGES) formal
+
 setup-test: setup-pcie
-	@$(INSTALL_PACKAGES) deb servers tpm
+	@$(INSTALL_PACKAGES) deb servers tpm formal
 
 setup-test-long: setup-test
 	@$(INSTALL_PACKAGES) long_tests
@@ -74,6 +77,13 @@ linux_kbuild = -C $(LINUX)/$(1)/headers CONFIG_DEBUG_INFO_BTF_MODULES=
 $(foreach series,$(LINUX_SERIES),$(call linux_image,$(series))): $(call linux_image,%): \
 		tools/setup/linux.sh
 	@bash tools/setup/linux.sh $* $(LINUX)
+
+# Built here, with the sanitizers. It stands where a series would.
+DEBUG_LINUX := debug
+LONG_TEST_LINUXES := $(LINUX_SERIES) $(DEBUG_LINUX)
+
+$(call linux_image,$(DEBUG_LINUX)): tools/setup/debug-linux.sh tools/setup/debug-linux.config
+	+@bash $< $(lastword $(LINUX_SERIES)) $(LINUX)
 
 $(CHECKPATCH):
 	@bash tools/setup/checkpatch.sh $(lastword $(LINUX_SERIES)) $(LINUX)

@@ -47,13 +47,14 @@ void serve(const Descriptor &proxy, const Lines &faults, Slot &slot, GuestMemory
 
 int main(int argc, char **argv)
 {
-    if (argc != 5) {
-        std::fputs("usage: curvecard-pci PCI_ID PROXY_FD QTEST_FD FAULTS_FD\n", stderr);
+    const bool has_iommu = argc == 6 && argv[5] == std::string_view("iommu");
+    if (argc != 5 + has_iommu) {
+        std::fputs("usage: curvecard-pci PCI_ID PROXY_FD QTEST_FD FAULTS_FD [iommu]\n", stderr);
         return 2;
     }
     try {
         GuestMemory memory;
-        Slot slot(number(argv[1]), memory, Lines(Descriptor(number(argv[3]))));
+        Slot slot(number(argv[1]), memory, Lines(Descriptor(number(argv[3]))), has_iommu);
         serve(Descriptor(number(argv[2])), Lines(Descriptor(number(argv[4]))), slot, memory);
         return 0;
     } catch (const std::exception &error) {

@@ -10,7 +10,7 @@ guest_products = $(PCI)/binary/curvecard-pci $(call linux_image,$(1)) \
 	$(BUILD)/kernel/$(1)/curvecard.ko
 
 TEST_PRODUCTS += $(call guest_products,$(firstword $(LINUX_SERIES)))
-LONG_TEST_PRODUCTS += $(foreach series,$(LINUX_SERIES),$(call guest_products,$(series))) \
+LONG_TEST_PRODUCTS += $(foreach series,$(LONG_TEST_LINUXES),$(call guest_products,$(series))) \
 	$(PCI)/wide/curvecard-pci
 
 .PHONY: demo-pcie
@@ -29,7 +29,7 @@ $(PCI_OBJECTS): $(PCI)/%.o: hw/sim/qemu/%.cpp $(PCI_HEADERS)
 
 # A module with bugs, to show that the checks on the guest's kernel can fail.
 
-LONG_TEST_PRODUCTS += $(LINUX_SERIES:%=$(PCI)/faulty/%/faulty.ko)
+LONG_TEST_PRODUCTS += $(LONG_TEST_LINUXES:%=$(PCI)/faulty/%/faulty.ko)
 
 $(PCI)/faulty/%/faulty.ko: $(wildcard host-tests/kernel/faulty/*) $(call linux_image,%)
 	@mkdir -p $(@D) && ln -sfr $(filter host-tests/%,$^) $(@D)

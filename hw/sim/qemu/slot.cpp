@@ -19,9 +19,11 @@ constexpr uint32_t SENSOR_READING = 8 * 300;
 
 } // namespace
 
-Slot::Slot(uint16_t pci_id, const GuestMemory &memory, Lines qtest)
+Slot::Slot(uint16_t pci_id, const GuestMemory &memory, Lines qtest, bool has_iommu)
     : pci_id_(pci_id), memory_(memory), qtest_(std::move(qtest))
 {
+    if (has_iommu)
+        iommu_.emplace(pci_id_, memory_, qtest_);
     link_.reset();
     link_.conditions().engine_ps = ENGINE_PS;
 }
@@ -140,7 +142,10 @@ void Slot::serve_dma(const MemoryRequest &request)
     if (is_write && request.address >> 20 == MSI_WINDOW)
         return interrupt(request);
 
-    const std::span<uint32_t> ram = memory_.dwords(request.address, request.dwords);
+    // No request crosses a page.
+    const uint64_t address =
+        iommu_ ? iommu_->translate(request.address, is_write) : request.address;
+    const std::span<uint32_t> ram = memory_.dwords(address, request.dwords);
     if (is_write) {
         for (size_t i = 0; i < ram.size(); i++)
             std::atomic_ref(ram[i]).store(request.data[i]);

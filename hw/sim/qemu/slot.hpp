@@ -7,13 +7,14 @@
 
 #include "../pcie/link.hpp"
 #include "guest_memory.hpp"
+#include "iommu.hpp"
 #include "lines.hpp"
 #include "tlp.hpp"
 
 class Slot
 {
   public:
-    Slot(uint16_t pci_id, const GuestMemory &memory, Lines qtest);
+    Slot(uint16_t pci_id, const GuestMemory &memory, Lines qtest, bool has_iommu);
 
     uint32_t read_config(uint32_t offset, uint32_t size);
     void write_config(uint32_t offset, uint32_t size, uint32_t value);
@@ -46,6 +47,7 @@ class Slot
     const uint16_t pci_id_;
     const GuestMemory &memory_;
     Lines qtest_;
+    std::optional<Iommu> iommu_;
     PcieLink link_;
     Faults faults_;
     std::optional<Payload> answer_;
