@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from curvecard import paths
-from hw.soc.microcode import HASH_WORDS, upload_words
+from curvecard_abi.image import hash_words, read_image
 from soc.simulator import simulate
 from soc.vendor_cells import black_boxes
 from support.configs import CONFIGS
@@ -54,8 +54,8 @@ def test_a_project_is_whole_and_lints(board, config, tmp_path):
     tcl, verilog = ((project / f"cc_soc.{kind}").read_text() for kind in ("tcl", "v"))
     package = (project / "cc_config_pkg.sv").read_text()
     assert "ENGINES = 2;" in package and f"WIDTH = {CONFIGS[config].width};" in package
-    image = upload_words(paths.image(config).read_bytes())
-    assert all(f"'h{word:x};" in verilog for word in (*image[:HASH_WORDS], image[-1]))
+    image = paths.image(config).read_bytes()
+    assert all(f"'h{word:x};" in verilog for word in (*hash_words(image), read_image(image)[-1]))
     assert re.search(r"\.CLOCK_KHZ *\(100000\)", verilog)
     assert re.search(r"DEVICE_ID \{7024\}.*class_code_base \{10\}", tcl, re.I | re.S)
 

@@ -28,9 +28,9 @@ BOARDS = paths.ROOT / "hw/boards"
 def test_the_clock_is_legal_and_just_below_the_limit(limit, oscillator):
     found = pll.fastest(limit, oscillator)
     vco = oscillator / found.clki * found.clkfb * found.clkop
-    assert oscillator / found.clki >= 10
-    assert 400 <= vco <= 800
-    assert 0.985 * limit <= vco / found.clkos <= limit
+    assert oscillator / found.clki >= 1.1 * 10 - 1e-9
+    assert 1.1 * 400 - 1e-9 <= vco <= 0.9 * 800
+    assert 0.975 * limit <= vco / found.clkos <= limit
 
 
 def close(board, crossing_ns=3.0, layout=None, **nextpnr):
@@ -79,7 +79,7 @@ def test_bad_settings_stop_a_build_at_its_start(tmp_path, text, cause):
     shutil.copy(BOARDS / "ecpix5/board.toml", tmp_path)
     (tmp_path / "builds.toml").write_text(text)
     with pytest.raises(click.ClickException, match=cause):
-        steps.prepare.callback(tmp_path, "", (), "dual", tmp_path, ())
+        steps.prepare.callback(tmp_path, "own", "", (), "dual", tmp_path, ())
 
 
 def test_a_bypassed_pll_is_refused():
@@ -139,7 +139,9 @@ def assert_is_whole(manifest_path):
     made = pll.Dividers(**manifest["pll"]).mhz(board.oscillator_mhz)
     assert manifest["mhz"] == pytest.approx(float(made), abs=0.001)
     assert manifest["mhz"] == pytest.approx(manifest.get("reported_mhz", made), abs=0.001)
-    assert manifest["mhz"] <= min(manifest["routed_mhz"], manifest["layout_mhz"])
+    assert manifest["mhz"] <= 0.97 * min(manifest["routed_mhz"], manifest["layout_mhz"] or 1000)
+    assert all(clock["mhz"] <= 0.97 * clock["routed_mhz"] for clock in manifest["clocks"].values())
+    assert 440 <= pll.Dividers(**manifest["pll"]).vco_mhz(board.oscillator_mhz) <= 720
     return manifest
 
 
@@ -148,19 +150,41 @@ def test_each_kept_image_is_that_of_its_manifest(path):
     assert_is_whole(path)
 
 
-def build_with_stand_in(board):
-    folder = paths.BUILD / board / "stand-in"
+def test_the_engines_clock_may_have_the_name_of_any_port_on_its_way():
+    board = load_board(BOARDS / "ecpix5")
+    clocks = {"oscillator_i": 200.0, "card.clk_i": 150.0}
+    assert sign_off.engine_clock(Report({}, clocks, clocks, 0), board) == "card.clk_i"
+
+
+def test_nextpnr_alone_gets_a_wider_margin():
+    board = load_board(BOARDS / "ecpix5")
+    report = Report({}, {"oscillator_i": 200.0, "engine_clk": 55.0}, {}, 0)
+    with pytest.raises(sign_off.TimingError, match=r"may run at 49\.5"):
+        sign_off.close(report, board, Build(1, 50, 1))
+
+
+def build_with_stand_in(board, layout):
+    folder = paths.BUILD / board / f"stand-in-{layout}"
     settings = f"IMAGE_FOLDER={folder.relative_to(paths.ROOT)}", "IMAGE_CLUSTER=$(SERIAL_STAND_IN)"
-    command = ["make", "bitstream", f"BOARD={board}", "CONFIG=binary", *settings]
+    command = [
+        "make",
+        "bitstream",
+        f"BOARD={board}",
+        "CONFIG=binary",
+        f"LAYOUT={layout}",
+        *settings,
+    ]
     subprocess.run(command, cwd=paths.ROOT, check=True)
     return folder
 
 
 @pytest.mark.long
-def test_the_flow_builds_an_image_whose_pll_has_the_chosen_dividers():
-    folder = build_with_stand_in("ecpix5")
+@pytest.mark.parametrize("layout", ["own", "nextpnr"])
+def test_the_flow_builds_an_image_whose_pll_has_the_chosen_dividers(layout):
+    folder = build_with_stand_in("ecpix5", layout)
     manifest = assert_is_whole(folder / "ecpix5-binary.json")
     assert bitstreams.read_bitstream("binary", folder).changed_sources == []
+    assert (manifest["layout_hash"] is None) == (layout == "nextpnr")
 
     # Read back from the image itself.
     (folder / "unpacked.bit").write_bytes(

@@ -16,8 +16,6 @@ from hw.flow.layout.packed import LayoutError, Packed
 from hw.flow.layout.part import Part
 from hw.flow.layout.report import load_report
 
-pytestmark = pytest.mark.long
-
 PROGRAM = paths.BUILD / "layout/curvecard-layout"
 NETLIST = Path("sampler.json")
 
@@ -66,6 +64,7 @@ def copy_of(flow, name):
     return copy
 
 
+@pytest.mark.long
 def test_a_saved_design_gives_the_image_and_the_clock_of_a_whole_run(theirs):
     flow = copy_of(theirs, "reloaded")
     design = Packed(flow.design)
@@ -80,16 +79,27 @@ def test_a_saved_design_gives_the_image_and_the_clock_of_a_whole_run(theirs):
     assert mhz(flow.folder / "report.json") == pytest.approx(mhz(Path("theirs.json")), rel=0.001)
 
 
-def test_nextpnr_takes_the_layout_and_agrees_with_its_timing(laid_out, theirs):
+@pytest.fixture(scope="module")
+def finished(laid_out):
     flow = copy_of(laid_out, "finished")
     flow.finish()
     flow.time()
     shutil.copy(laid_out.folder / "layout.json", flow.folder)
-    report = load_report(flow.folder)
+    return flow
+
+
+@pytest.mark.slow
+def test_nextpnr_takes_the_layout_and_agrees_with_its_timing(finished):
+    report = load_report(finished.folder)
     assert report.nextpnr_mhz == pytest.approx(report.layout_mhz, rel=0.05)
-    assert mhz(flow.folder / "report.json") > 0.95 * mhz(Path("theirs.json"))
 
 
+@pytest.mark.long
+def test_the_layout_is_as_fast_as_nextpnrs_own(finished, theirs):
+    assert mhz(finished.folder / "report.json") > 0.95 * mhz(Path("theirs.json"))
+
+
+@pytest.mark.long
 def test_a_seed_repeats_its_layout(laid_out):
     flow = new_flow("again")
     flow.pack(NETLIST, None)
@@ -97,6 +107,7 @@ def test_a_seed_repeats_its_layout(laid_out):
     assert flow.design.read_bytes() == laid_out.design.read_bytes()
 
 
+@pytest.mark.long
 def test_routes_exchange_only_the_inputs_that_a_cell_allows(laid_out):
     """nextpnr does not check this of routes that it is given."""
     groups = {"LOGIC": ["ABCD"], "CCU2": ["AB", "CD"]}
@@ -111,6 +122,7 @@ def test_routes_exchange_only_the_inputs_that_a_cell_allows(laid_out):
     assert seen.keys() == {"LOGIC", "CCU2", "DPRAM", "RAMW_BLOCK"}
 
 
+@pytest.mark.long
 def test_a_layout_that_breaks_a_rule_is_refused(laid_out):
     flow = copy_of(laid_out, "broken")
     design = Packed(flow.design)

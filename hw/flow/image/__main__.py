@@ -16,7 +16,7 @@ import click
 from curvecard_abi import load_config, manifest
 from hw.flow import layout
 from hw.flow.image import pll, sign_off, sources
-from hw.flow.image.board import LINKS, Board, BoardError, Build, load_board
+from hw.flow.image.board import LINKS, NEXTPNR_BUILD, Board, BoardError, Build, load_board
 from hw.flow.layout.part import Part
 from hw.flow.layout.report import load_report
 
@@ -25,6 +25,7 @@ BITSTREAMS = Path("bitstreams")
 
 _PATH = click.Path(path_type=Path)
 _board = click.option("--board", "board_folder", type=_PATH, required=True)
+_layout = click.option("--layout", "tool", type=click.Choice(["own", "nextpnr"]), default="own")
 
 
 def _json(value: Any) -> str:
@@ -37,10 +38,11 @@ def _update(path: Path, text: str) -> None:
         path.write_text(text, "utf-8")
 
 
-def _load(board_folder: Path, config: str) -> tuple[Board, Build]:
+def _load(board_folder: Path, config: str, tool: str) -> tuple[Board, Build]:
     try:
         board = load_board(board_folder)
-        return board, board.build(config)
+        build = board.build(config)
+        return board, NEXTPNR_BUILD if tool == "nextpnr" else build
     except BoardError as error:
         raise click.ClickException(str(error)) from None
 
@@ -52,6 +54,7 @@ def main() -> None:
 
 @main.command()
 @_board
+@_layout
 @click.option("--synthesis", required=True, help="Yosys's script.")
 @click.option("--top-source", "top", type=_PATH, multiple=True, help="One with a vendor's cell.")
 @click.argument("config")
@@ -59,6 +62,7 @@ def main() -> None:
 @click.argument("files", type=_PATH, nargs=-1)
 def prepare(
     board_folder: Path,
+    tool: str,
     synthesis: str,
     top: tuple[Path, ...],
     config: str,
@@ -66,7 +70,7 @@ def prepare(
     files: tuple[Path, ...],
 ) -> None:
     """Write all that each step depends on into FOLDER. An image among FILES is the microcode."""
-    board, build = _load(board_folder, config)
+    board, build = _load(board_folder, config, tool)
     link, copies = LINKS[board.link], folder / "sources"
     cluster = dataclasses.replace(
         load_config(Path(f"hw/configs/{config}.toml")), engines=build.engines
@@ -122,11 +126,12 @@ def _pack(design: str, board: Board, part: str, image: Path) -> dict[str, str]:
 
 @main.command()
 @_board
+@_layout
 @click.argument("config")
 @click.argument("folder", type=_PATH)
-def finish(board_folder: Path, config: str, folder: Path) -> None:
+def finish(board_folder: Path, tool: str, config: str, folder: Path) -> None:
     """Set the clock of the design that is routed in FOLDER, and write its images and manifest."""
-    board, build = _load(board_folder, config)
+    board, build = _load(board_folder, config, tool)
     name, report = f"{board.folder.name}-{config}", load_report(folder)
     for stale in folder.glob(f"{name}*"):
         stale.unlink()
@@ -135,6 +140,7 @@ def finish(board_folder: Path, config: str, folder: Path) -> None:
     except sign_off.TimingError as error:
         raise click.ClickException(f"timing fails: {error}") from None
 
+    engines = sign_off.engine_clock(report, board)
     design = pll.retuned((folder / "routed.config").read_text("utf-8"), dividers)
     facts = {
         **_pack(design, board, board.part, folder / f"{name}.bit.gz"),
@@ -144,8 +150,8 @@ def finish(board_folder: Path, config: str, folder: Path) -> None:
         ],
         "link": board.link,
         "mhz": round(float(dividers.mhz(board.oscillator_mhz)), 3),
-        "routed_mhz": round(report.nextpnr_mhz[sign_off.ENGINE_CLOCK], 3),
-        "layout_mhz": round(report.layout_mhz[sign_off.ENGINE_CLOCK], 3),
+        "routed_mhz": round(report.nextpnr_mhz[engines], 3),
+        "layout_mhz": round(report.layout_mhz.get(engines, 0), 3) or None,
         "clocks": {
             clock: {"mhz": mhz, "routed_mhz": round(report.mhz(clock), 3)}
             for clock, mhz in board.fixed_clocks_mhz.items()
@@ -153,12 +159,12 @@ def finish(board_folder: Path, config: str, folder: Path) -> None:
         "crossing_ns": round(report.crossing_ns, 3),
         "pll": vars(dividers),
         "seed": build.seed,
-        "layout_hash": layout.source_hash(),
+        "layout_hash": layout.source_hash() if tool == "own" else None,
         "resources": report.resources,
     }
     inputs = json.loads((folder / "synthesis.json").read_bytes())
     (folder / f"{name}.json").write_text(_json(facts | inputs), "utf-8")
-    routed = report.mhz(sign_off.ENGINE_CLOCK)
+    routed = report.mhz(engines)
     click.echo(f"{folder / name}.bit.gz: {facts['mhz']} MHz, and routed for {routed:.1f}", err=True)
 
 

@@ -50,6 +50,10 @@ class Build:
     seed: int
 
 
+# What stock nextpnr routes with room to spare, on any board.
+NEXTPNR_BUILD = Build(engines=1, mhz=50, seed=1)
+
+
 @dataclass(frozen=True)
 class Board:
     folder: Path

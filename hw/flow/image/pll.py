@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-# The ECP5's limits, as LiteX's ECP5PLL has them.
-_PHASE_DETECTOR_MHZ_MIN = 10
-_VCO_MHZ = (400, 800)
+# 10% inside the ECP5's limits, which LiteX's ECP5PLL gives as 10 MHz, and 400 to 800 MHz.
+PHASE_DETECTOR_MHZ_MIN = 11
+VCO_MHZ = (440, 720)
 _DIVIDERS = range(1, 129)
 _DIVIDER_BITS = 7
 
 # `Dividers.mhz` is right only for a PLL that is wired like this.
-_WIRING = ("FEEDBK_PATH INT_OP", "OUTDIVIDER_MUXA DIVA", "OUTDIVIDER_MUXB DIVB")
+WIRING = ("FEEDBK_PATH INT_OP", "OUTDIVIDER_MUXA DIVA", "OUTDIVIDER_MUXB DIVB")
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,10 @@ class Dividers:
 
 
 def _loops(oscillator_mhz: int) -> Iterator[tuple[int, int, int]]:
-    for clki in range(1, oscillator_mhz // _PHASE_DETECTOR_MHZ_MIN + 1):
+    for clki in range(1, oscillator_mhz // PHASE_DETECTOR_MHZ_MIN + 1):
         for clkfb in _DIVIDERS:
             for clkop in _DIVIDERS[1:]:  # CLKOP may not run as fast as the VCO
-                if _VCO_MHZ[0] * clki <= oscillator_mhz * clkfb * clkop <= _VCO_MHZ[1] * clki:
+                if VCO_MHZ[0] * clki <= oscillator_mhz * clkfb * clkop <= VCO_MHZ[1] * clki:
                     yield clki, clkfb, clkop
 
 
@@ -53,7 +53,7 @@ def fastest(limit_mhz: float, oscillator_mhz: int) -> Dividers:
 
 def retuned(design: str, dividers: Dividers) -> str:
     """`design` is nextpnr's text. A divider is only bits in the PLL's tile: no wire moves."""
-    for setting in _WIRING:
+    for setting in WIRING:
         if f"\nenum: {setting}\n" not in design:
             raise ValueError(f"the design's PLL lacks {setting}")
     words = {f"{port.upper()}_DIV": value for port, value in vars(dividers).items()}

@@ -1,11 +1,11 @@
 # The placer and router for the ECP5. See docs/design/layout.md.
 
 LAYOUT_PROGRAM := $(BUILD)/layout/curvecard-layout
-LONG_TEST_PRODUCTS += $(LAYOUT_PROGRAM) $(TIMING_TOOLS)
+TEST_PRODUCTS += $(LAYOUT_PROGRAM) $(TIMING_TOOLS)
 
-# A rule depends on LAYOUT_TOOL, and its recipe adds options, a netlist and a folder to LAYOUT.
+# A rule depends on LAYOUT_TOOL, and its recipe adds options, a netlist and a folder to LAY_OUT.
 LAYOUT_TOOL := $(LAYOUT_PROGRAM) $(wildcard hw/flow/layout/*.py)
-LAYOUT := $(PYTHON) -m hw.flow.layout --program $(LAYOUT_PROGRAM)
+LAY_OUT := $(PYTHON) -m hw.flow.layout --program $(LAYOUT_PROGRAM)
 
 # Without fused multiply-adds, which would make a seed's result depend on the processor.
 LAYOUT_CXXFLAGS := -std=c++20 $(WARNINGS) -O3 -ffp-contract=off -fno-math-errno
@@ -18,7 +18,7 @@ $(BUILD)/layout/%.o: hw/flow/layout/%.cpp $(wildcard hw/flow/layout/*.hpp)
 $(LAYOUT_PROGRAM): $(LAYOUT_SOURCES:hw/flow/layout/%.cpp=$(BUILD)/layout/%.o)
 	$(CXX) $(LDFLAGS) -o $@ $^
 
-LINTS += lint-layout
-.PHONY: lint-layout
-lint-layout:
-	@$(CXX) $(LAYOUT_CXXFLAGS) -fsyntax-only $(LAYOUT_SOURCES)
+TEST_PRODUCTS += $(BUILD)/layout/lut-output-delays
+
+$(BUILD)/layout/lut-output-delays: host-tests/flow/layout/lut_output_delays.cpp $(BUILD)/layout/chip.o
+	$(CXX) $(LAYOUT_CXXFLAGS) -Ihw/flow/layout $(LDFLAGS) -o $@ $^

@@ -14,7 +14,7 @@ namespace
 {
 
 // Each round after the first rips up the critical paths, and negotiates again.
-constexpr int ROUNDS = 12, MAX_PASSES = 400;
+constexpr int ROUNDS = 24, MAX_PASSES = 400;
 
 constexpr float HISTORY_STEP = 20, PRESSURE_GROWTH = 1.12f, MAX_PRESSURE = 8;
 

@@ -37,7 +37,7 @@ $(TIMING)/netlist.json: $(TIMING_RTL) $(CARRY_CHAINS) | $(TIMING_TOOLS)
 		-p '$(ECP5_SYNTHESIS) -top cc_timing_harness -json $@'
 
 $(TIMING)/seed-%/report.json: $(TIMING)/netlist.json $(LAYOUT_TOOL)
-	$(LAYOUT) --part $(TIMING_PART) --seed $* $< $(@D)
+	$(LAY_OUT) --part $(TIMING_PART) --seed $* $< $(@D)
 
 lint-timing-harness: $(TIMING_RTL)
 	@$(VERILATOR_LINT) --top-module cc_timing_harness $^
