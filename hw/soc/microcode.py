@@ -4,27 +4,16 @@ from litex.gen import LiteXModule
 from litex.soc.interconnect.stream import Endpoint
 from migen import If, Memory, Mux, Signal
 
-from curvecard_abi import ABI
-from curvecard_abi.image import ImageError, read_image
+from curvecard_abi.image import HASH_WORDS, ImageError, hash_words, read_image
 from hw.soc.rom import Rom
 from hw.soc.streams import WORD_BITS, Value
-
-_HEADER = ABI.structs["image_header"]
-HASH_WORDS = next(8 * m.bytes for m in _HEADER.members if m.name == "hash") // WORD_BITS
-
-
-def upload_words(image: bytes) -> list[int]:
-    """An image in the order of the `upload` register."""
-    code = read_image(image)
-    digest = _HEADER.unpack(image)["hash"]
-    return [digest >> WORD_BITS * i & (1 << WORD_BITS) - 1 for i in range(HASH_WORDS)] + code
 
 
 class Microcode(LiteXModule):
     """After `start`, `source` gives the hash and then every word of code memory."""
 
     def __init__(self, image: bytes, code_words: int, word: Signal, write: Value) -> None:
-        shipped = upload_words(image)
+        shipped = hash_words(image) + read_image(image)
         size = HASH_WORDS + code_words
         if len(shipped) > size:
             raise ImageError(f"the microcode is longer than the config's {code_words} words")

@@ -13,12 +13,11 @@ from curvecard.configs import assemble_own_microcode, find_config
 from curvecard.field_context import curve_context
 from curvecard.rtl import cluster_sources
 from curvecard_abi import ABI, Config
-from curvecard_abi.image import image_hash
+from curvecard_abi.image import hash_words
 from curvecard_asm import Assembly
 
 _TOP, _BENCH = "cc_axis", "cc_axis_bench"
 _BEAT = ABI["beat_bytes"]
-_HASH_WORDS = 4
 # For each input that the curve does not give.
 _ANY_VALUE = 0xC0FFEE
 
@@ -59,9 +58,8 @@ def _lines(lines: Iterable[str]) -> bytes:
 
 
 def _microcode(config: Config, assembly: Assembly) -> bytes:
-    digest = image_hash(assembly.image())
     words = [*assembly.words, *[0] * (config.code_words - len(assembly.words))]
-    words += (digest >> 32 * i & 0xFFFF_FFFF for i in range(_HASH_WORDS))
+    words += hash_words(assembly.image())
     return _lines(f"{word:08x}" for word in words)
 
 

@@ -11,6 +11,7 @@ _HASH_BYTES = next(member.bytes for member in _HEADER.members if member.name == 
 _WORD_BYTES = ISA.word_bits // 8
 MAX_WORDS = ISA.fields["target"].maximum + 1
 MAX_IMAGE_BYTES = _HEADER.size + MAX_WORDS * _WORD_BYTES
+HASH_WORDS = _HASH_BYTES // _WORD_BYTES
 
 
 class ImageError(ValueError):
@@ -52,6 +53,12 @@ def read_image(image: bytes) -> list[int]:
 def image_hash(image: bytes) -> int:
     """The header's, which a card that runs the image reports."""
     return _HEADER.unpack(image)["hash"]
+
+
+def hash_words(image: bytes) -> list[int]:
+    """The hash as words of an instruction's size, lowest first."""
+    bits = 8 * _WORD_BYTES
+    return [image_hash(image) >> at & (1 << bits) - 1 for at in range(0, bits * HASH_WORDS, bits)]
 
 
 def _hash(body: bytes) -> int:
