@@ -28,12 +28,13 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .PHONY: all demo check test test-long test-products long-test-products lint docs clean help $(LINTS)
 
 include tools/setup/setup.mk
-include hw/rtl.mk hw/microcode/microcode.mk hw/sim/sim.mk host-tests/datapath/benches.mk
+include hw/formal/checks.mk hw/rtl.mk hw/microcode/microcode.mk hw/sim/sim.mk host-tests/datapath/benches.mk
 include hw/flow/layout/layout.mk hw/flow/timing/timing.mk hw/sim/clusters.mk
-include hw/flow/synthesis/synthesis.mk
+include hw/flow/synthesis/synthesis.mk hw/flow/gates/gates.mk
 include driver/lib/lib.mk provider/provider.mk tools/figures/figures.mk
 include hw/soc/soc.mk hw/pcie/pcie.mk hw/sim/pcie/link.mk driver/kernel/kernel.mk hw/sim/qemu/qemu.mk
 include hw/serial/serial.mk hw/pcie/monitor/monitor.mk hw/boards/boards.mk hw/flow/image/image.mk
+include hw/formal/formal.mk host-tests/fuzz/fuzz.mk tools/activity/activity.mk
 include packaging/packaging.mk tools/servers/servers.mk
 
 # A new make, so that the fragments see the packages that set-up has just installed.
@@ -103,6 +104,9 @@ $(call staged,$(GEN)/%/cc_config_pkg.sv): hw/configs/%.toml $(GENERATOR) | $(PYT
 	$(PYTHON) -m tools.generate $@ $<
 
 $(call staged,$(GEN)/%/cc_config_pkg.sv): host-tests/configs/%.toml $(GENERATOR) | $(PYTHON_TOOLS)
+	$(PYTHON) -m tools.generate $@ $<
+
+$(call staged,$(GEN)/%/cc_config_pkg.sv): hw/formal/configs/%.toml $(GENERATOR) | $(PYTHON_TOOLS)
 	$(PYTHON) -m tools.generate $@ $<
 
 # Linters

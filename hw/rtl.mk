@@ -16,7 +16,7 @@ RTL_LINTS := $(SIM_CONFIGS:%=lint-rtl-%)
 LINTS += $(RTL_LINTS)
 
 .PHONY: $(RTL_LINTS)
-$(RTL_LINTS): lint-rtl-%: $(call rtl_files,%)
+$(RTL_LINTS): lint-rtl-%: $(call rtl_files,%) $(ENGINE_CHECKS)
 	@$(VERILATOR_LINT) --assert --top-module cc_cluster $^
 
 # A register's initial value is its state when the FPGA starts. Older Verilators lack that warning.

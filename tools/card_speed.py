@@ -8,7 +8,7 @@ from curvecard import paths
 from curvecard.library import Card, Curve, Mul
 from curvecard.virtual import virtual_card
 
-CURVE = "sect233r1"
+CURVES = "sect233r1", "X25519"  # The first that a card serves.
 JOBS = 100
 
 
@@ -18,11 +18,11 @@ def _seconds_of_ended_children() -> float:
 
 
 def cycles_per_second(config: str) -> float:
-    curve, scalars = Curve(CURVE), random.Random(0)
-    jobs = [Mul(curve, scalars.getrandbits(curve.scalar_bits)) for _ in range(JOBS)]
+    scalars = random.Random(0)
     before = _seconds_of_ended_children()
     with virtual_card(config) as virtual, Card(virtual.path) as card:
-        card.run_all(jobs)
+        curve = next(each for each in map(Curve, CURVES) if each.is_served(card.identify()))
+        card.run_all(Mul(curve, scalars.getrandbits(curve.scalar_bits)) for _ in range(JOBS))
         info = card.identify()
     if info["failed_jobs"]:
         sys.exit(f"{config}: {info['failed_jobs']} of {JOBS} jobs failed")

@@ -8,7 +8,7 @@ TEST_PRODUCTS += $(BUILD)/benches/Vtop
 LINTS += lint-benches
 .PHONY: lint-benches
 
-$(BUILD)/benches/Vtop: host-tests/datapath/ports.vlt $(BENCH_RTL) | $(PYTHON_TOOLS)
+$(BUILD)/benches/Vtop: host-tests/datapath/ports.vlt $(BENCH_RTL) hw/formal/engine/cc_unit_checks.sv | $(PYTHON_TOOLS)
 	@rm -rf $(@D) && mkdir -p $(@D)
 	libs=$$($(COCOTB_CONFIG) --lib-dir) && \
 	verilator --cc --exe --vpi --assert --prefix Vtop --top-module cc_unit_bench --Mdir $(@D) \

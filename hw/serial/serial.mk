@@ -13,8 +13,8 @@ $(call staged,$(GEN)/cc_link_pkg.sv): driver/abi/curvecard_abi/link.toml $(GENER
 
 LINTS += lint-serial
 .PHONY: lint-serial
-lint-serial: $(call rtl_files,binary) $(SERIAL_RTL)
-	@$(VERILATOR_LINT) --top-module cc_serial_card $^
+lint-serial: $(call rtl_files,binary) $(SERIAL_RTL) $(SERIAL_CHECKS)
+	@$(VERILATOR_LINT) --assert --top-module cc_serial_card $^
 
 # Simulation
 
@@ -24,12 +24,10 @@ LONG_TEST_PRODUCTS += $(SERIAL)/dual/curvecard-board
 
 BOARD_MODEL := model/Vcc_serial_card.h
 
-# Without assertions: they do not hold for the noise that precedes the reset.
 define board_model_rules
-$(1)/$(BOARD_MODEL): hw/serial/sim/board.vlt $(2) $(SERIAL_RTL)
+$(1)/$(BOARD_MODEL): hw/serial/sim/board.vlt $(2) $(SERIAL_RTL) $(SERIAL_CHECKS)
 	@rm -rf $$(@D) && mkdir -p $$(@D)
-	$(VERILATOR) $(filter-out --assert,$(VERILATOR_FLAGS)) --top-module cc_serial_card \
-		--Mdir $$(@D) $$^
+	$(VERILATOR) $(VERILATOR_FLAGS) --top-module cc_serial_card --Mdir $$(@D) $$^
 
 $(1)/model.o: $(1)/$(BOARD_MODEL)
 	$$(call compile_model,-not $$(RARELY_RUN),-O1)

@@ -63,7 +63,7 @@ $(1)/$(2)/$(MODEL): hw/sim/model.vlt $(filter %.vlt,$(3)) $(call rtl_files,$(2))
 endef
 PROBE := hw/sim/trace.vlt hw/sim/cc_probe.sv
 TRACE_FLAGS := --trace --no-trace-params --timescale 1ns/1ns
-$(foreach config,$(SIM_CONFIGS),$(eval $(call model_rule,$(CARDS),$(config))))
+$(foreach config,$(SIM_CONFIGS),$(eval $(call model_rule,$(CARDS),$(config),$(ENGINE_CHECKS))))
 $(foreach config,$(CARD_CONFIGS),$(eval $(call model_rule,$(TRACERS),$(config),$(PROBE),$(TRACE_FLAGS))))
 
 # Compiles the model's files that pass the `find` test $(1) as one unit, with the flags $(2).

@@ -5,8 +5,9 @@ from litex.soc.interconnect.stream import AsyncFIFO, Endpoint
 from migen import Cat, ClockDomain, ClockDomainsRenamer, ClockSignal, If, Instance, Signal
 from migen.genlib.cdc import MultiReg
 
+from curvecard_abi.image import HASH_WORDS
 from curvecard_abi.isa import ISA
-from hw.soc.microcode import HASH_WORDS, Microcode
+from hw.soc.microcode import Microcode
 from hw.soc.streams import BEATS, WORD_BITS, Value
 
 _FIFO_BEATS = 16

@@ -31,7 +31,7 @@ SOC_XCU1525 := $(SOC)/projects/xcu1525
 TEST_PRODUCTS += $(SOC)/cluster/Vtop
 LONG_TEST_PRODUCTS += $(SOC)/stand-in/Vtop $(SOC)/xcu1525/Vtop
 
-$(SOC)/cluster/Vtop: $(SOC_TESTS)/ports.vlt $(SOC_SIM_SOURCES)
+$(SOC)/cluster/Vtop: $(SOC_TESTS)/ports.vlt $(SOC_SIM_SOURCES) $(ENGINE_CHECKS)
 $(SOC)/stand-in/Vtop: $(SOC_TESTS)/ports.vlt $(SOC_STAND_IN) $(SOC_SIM_TOP)
 $(SOC)/xcu1525/Vtop: $(addprefix $(SOC_TESTS)/,ultrascale.vlt vendor.vlt) \
 	hw/soc/generated.vlt $(SOC_STAND_IN) $(SOC_XCU1525)/vendor_cells.sv

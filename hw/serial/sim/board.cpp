@@ -103,6 +103,7 @@ int main(int argc, char **argv)
         const bool reset = pressed;
         if (reset)
             pressed = false;
+        context.assertOn(!reset); // The noise of power-up breaks every invariant.
         board.run_slice(reset);
     } while (board.listen());
 }

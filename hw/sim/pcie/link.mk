@@ -4,8 +4,8 @@ PCIE_LINK := $(BUILD)/pcie
 PCIE_LINK_MODEL := model/Vcc_pcie_card.h
 PCIE_LINK_HEADERS := $(wildcard hw/sim/pcie/*.hpp)
 # Those that are the same for every config.
-PCIE_LINK_OBJECTS := $(patsubst hw/sim/pcie/%.cpp,$(PCIE_LINK)/%.o, \
-	$(filter-out %/link.cpp,$(wildcard hw/sim/pcie/*.cpp)))
+PCIE_LINK_SOURCES := $(filter-out %/link.cpp,$(wildcard hw/sim/pcie/*.cpp))
+PCIE_LINK_OBJECTS := $(PCIE_LINK_SOURCES:hw/sim/pcie/%.cpp=$(PCIE_LINK)/%.o)
 # Both ends of the link divide their time-outs by this.
 PCIE_TIME_SCALE := 100
 
@@ -35,7 +35,8 @@ $(VERILATOR) $(VERILATOR_FLAGS) --top-module cc_pcie_card --timescale 1ns/1ps --
 endef
 
 $(CARD_CONFIGS:%=$(PCIE_LINK)/%/$(PCIE_LINK_MODEL)): $(PCIE_LINK)/%/$(PCIE_LINK_MODEL): \
-		hw/soc/generated.vlt $(call rtl_files,%) $(PCIE_RTL) $(PCIE_LINK)/%/cc_pcie_card.v
+		hw/soc/generated.vlt $(call rtl_files,%) $(PCIE_RTL) $(ENGINE_CHECKS) $(PCIE_CHECKS) \
+		$(PCIE_LINK)/%/cc_pcie_card.v
 	$(VERILATE_PCIE_CARD)
 
 $(PCIE_LINK)/%/model.o: $(PCIE_LINK)/%/$(PCIE_LINK_MODEL)

@@ -1,0 +1,1 @@
+"""Proofs of the assertions in this folder, and of constant time in the gates."""
