@@ -79,6 +79,13 @@ def test_the_projection_comes_from_the_manifest(run, tmp_path):
     assert "changed" not in done.stderr
 
 
+def test_the_share_of_the_multipliers_limit_is_the_hosts(run, tmp_path):
+    write_manifest(tmp_path)
+    (row,) = json.loads(run("--json").stdout)
+    limit = 3 * 125e6 / (0.98 * 3000)
+    assert row["share_of_limit"] == pytest.approx(2325.6 / limit, abs=1e-4)
+
+
 def test_an_engine_routed_alone_stands_in_for_a_bitstream(run, tmp_path):
     write_manifest(tmp_path, "binary.json", engines=1, mhz=150)
     assert projection(run("--json")) == (1, 150, 50_000, None)

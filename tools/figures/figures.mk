@@ -29,5 +29,5 @@ keep-timing: $(TIMING_REPORT) $(TIMING_RTL) $(CARRY_CHAINS) ## Save what `make t
 
 figures: $(foreach config,$(FIGURES_CONFIGS),$(call rtl_files,$(config))) \
 		$(SERIAL_RTL) $(GEN)/cc_pcie_abi_pkg.sv $(GEN)/cc_monitor_pkg.sv | $(PYTHON_TOOLS)
-figures: ## Write the tables and the chart from what has been saved
+figures: ## Write the tables and the charts from what has been saved
 	$(PYTHON) -m tools.figures.page

@@ -5,20 +5,15 @@ A busy machine can halve a core's speed for seconds, even in CPU time, which fla
 
 from collections import defaultdict
 from itertools import islice
-from typing import Any
 
 from curvecard.benchmark import openssl_rate, steps_of
 from curvecard.benchmark_steps import find_algorithm
 from curvecard.commands.bench.host import describe_host
 from tools.figures import saved
-from tools.figures.cycles import SUBJECTS
+from tools.figures.cycles import SUBJECTS, subject_of
 
 SWEEPS = 3
 JOBS = 8
-
-
-def _subject(row: dict[str, Any]) -> tuple[str, str, str | None]:
-    return row["curve"], row["op"], row["certificate"]
 
 
 def main() -> None:
@@ -28,7 +23,7 @@ def main() -> None:
     for file in files.values():
         for row in file["measurements"]:
             known = row["openssl_ops_s"] if file["host"] == host else None
-            best[_subject(row)] = max(best[_subject(row)], known or 0)
+            best[subject_of(row)] = max(best[subject_of(row)], known or 0)
 
     for _ in range(SWEEPS):
         for curve, op, certificate in best:
@@ -39,7 +34,7 @@ def main() -> None:
 
     for config, file in files.items():
         for row in file["measurements"]:
-            row["openssl_ops_s"] = best[_subject(row)] or None
+            row["openssl_ops_s"] = best[subject_of(row)] or None
         saved.save(config, file | {"host": host})
 
 

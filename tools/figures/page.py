@@ -1,22 +1,35 @@
-"""Writes the chart, and the marked blocks of the performance page and the README."""
+"""Writes the charts, and the marked blocks of the manual's pages."""
 
 import sys
 
 from curvecard import paths
 from curvecard.commands.bench.builds import builds_of, describe_changes
-from tools.figures import size, speed
+from tools.figures import activity, headline, proofs, size, speed
 from tools.figures.cycles import SUBJECTS
 from tools.figures.markdown import fill_blocks
 
-PAGES = [paths.ROOT / "docs/reference/performance.md", paths.ROOT / "README.md"]
-CHART = paths.ROOT / "docs/reference/performance.svg"
+PAGES = [
+    paths.ROOT / name
+    for name in (
+        "docs/reference/performance.md",
+        "docs/reference/activity.md",
+        "docs/design/proofs.md",
+        "README.md",
+    )
+]
+CHARTS = {
+    paths.ROOT / "docs/reference/performance.svg": speed.chart,
+    paths.ROOT / "docs/reference/headline.svg": headline.chart,
+}
 
 BLOCKS = {
     block.__name__: block
     for block in (
-        *(speed.status, speed.headline, speed.projected, speed.paper),
+        *(headline.headline, speed.projected, speed.paper),
         *(speed.against_a_core, speed.scaling),
         *(size.engine, size.boards, size.routed),
+        *(activity.toggles_by_unit, activity.toggles_by_strength, activity.idle_toggles),
+        proofs.proofs,
     )
 }
 
@@ -26,7 +39,8 @@ def main() -> None:
         text = page.read_text("utf-8")
         if (filled := fill_blocks(text, BLOCKS)) != text:
             page.write_text(filled, "utf-8")
-    CHART.write_bytes(speed.chart())
+    for path, draw in CHARTS.items():
+        path.write_bytes(draw())
     for config in SUBJECTS:
         for build in builds_of(config):
             if build.manifest.changed_sources:

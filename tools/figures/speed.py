@@ -13,10 +13,9 @@ from tools.figures import aws_lc, saved
 from tools.figures.cycles import SUBJECTS
 from tools.figures.markdown import paragraph, table
 
-# The rows of the chart and of the README: a config, a curve and any certificate, and an operation.
-HANDSHAKE_ROW = ("prime", "X25519 + P-256", HANDSHAKE)
-HEADLINE = [
-    HANDSHAKE_ROW,
+# The rows of the chart: a config, a curve and any certificate, and an operation.
+CHARTED = [
+    ("prime", "X25519 + P-256", HANDSHAKE),
     ("prime", "X25519", "ecdh"),
     ("prime", "P-256", "sign"),
     ("prime", "Ed25519", "sign"),
@@ -53,7 +52,7 @@ def _aws_lc(row: Row) -> float | None:
     return aws_lc.ops_per_second(row.measured)
 
 
-def _core(row: Row) -> tuple[float, str]:
+def best_core(row: Row) -> tuple[float, str]:
     """The faster library's rate, and its name."""
     return max((row.measured.openssl_ops_s or 0, "OpenSSL"), (_aws_lc(row) or 0, "AWS-LC"))
 
@@ -67,45 +66,16 @@ def _only(group: Columns, *names: str) -> Columns:
 
 
 def chart() -> bytes:
-    rows, (*others, papers) = _select(*HEADLINE), BARS
+    rows, (*others, papers) = _select(*CHARTED), BARS
     bars = [*others, ("AWS-LC, one core", "#d55e00", _aws_lc), papers]
     return draw_chart(rows, _notes(rows), bars)
 
 
-def status() -> str:
-    (row,) = _select(HANDSHAKE_ROW)
-    if not (row.build and row.host_ops_s):
-        return paragraph("No image is committed, so a host has no rate to expect.")
-    core, library = _core(row)
-    link = {"serial": "a serial line", "pcie": "PCIe"}[row.build.manifest.link]
-    verdict = "**slower than one CPU core**" if row.host_ops_s < core else "more than one CPU core"
-    return paragraph(
-        f"The best committed image, `{row.build.board}-{row.measured.config}`, is behind {link}.",
-        f"It could give a host the public-key operations of {rate(row.host_ops_s)} TLS",
-        f"handshakes a second: {verdict}, which does {rate(core)} with {library}.",
-    )
-
-
-def headline() -> str:
-    def image(row: Row) -> str:
-        board = row.build and row.build.board
-        return f"{board}-{row.measured.config}" if board else f"none for {row.measured.config}"
-
-    chosen: Columns = {
-        "Operation": lambda row: f"{row.curve} {row.operation}",
-        "Image": image,
-        "A host could get": RATES["Host/s"],
-        "One CPU core": lambda row: rate(_core(row)[0]),
-        "With": lambda row: _core(row)[1],
-        "Engines alone": RATES["Projected/s"],
-    }
-    return _table(_select(*HEADLINE), chosen)
-
-
 def projected() -> str:
     rows = all_rows()
-    rates = _only(RATES, "Host/s", "Projected/s", "OpenSSL/s")
-    chosen = {**SUBJECT, **rates, "AWS-LC/s": lambda row: rate(_aws_lc(row)), **CYCLES}
+    rates = _only(RATES, "Host/s", "Of limit", "Projected/s", "OpenSSL/s")
+    cycles = _only(CYCLES, "Cycles", "Alone")
+    chosen = {**SUBJECT, **rates, "AWS-LC/s": lambda row: rate(_aws_lc(row)), **cycles}
     notes = [note for note in _notes(rows) if note != DESCRIPTION]
     return _table(rows, chosen) + "\n" + paragraph(*notes)
 
@@ -125,13 +95,14 @@ def against_a_core() -> str:
     def names(rows: Iterable[Row]) -> str:
         return "; ".join(dict.fromkeys(f"{row.curve} {row.operation}" for row in rows)) or "none"
 
-    rows = [row for row in all_rows() if row.build and _core(row)[0]]
-    hosts = names(row for row in rows if (row.host_ops_s or 0) > _core(row)[0])
-    engines = names(row for row in rows if (row.projected_ops_s or 0) > _core(row)[0])
+    rows = [row for row in all_rows() if row.build and best_core(row)[0]]
+    hosts = names(row for row in rows if (row.host_ops_s or 0) > best_core(row)[0])
+    engines = names(row for row in rows if (row.projected_ops_s or 0) > best_core(row)[0])
     latency = names(
         row
         for row in rows
-        if row.build and row.measured.latency_cycles / row.build.manifest.mhz < 1e6 / _core(row)[0]
+        if row.build
+        and row.measured.latency_cycles / row.build.manifest.mhz < 1e6 / best_core(row)[0]
     )
     return table(
         [

@@ -7,7 +7,7 @@ import pytest
 
 from curvecard import bitstreams, paths
 from curvecard.commands.bench import builds
-from tools.figures import page, saved, speed
+from tools.figures import headline, page, saved, speed
 from tools.figures.markdown import fill_blocks
 
 
@@ -26,23 +26,25 @@ def filled(monkeypatch, tmp_path):
 def test_the_page_follows_the_manifests(filled):
     x25519 = saved.load("prime")["measurements"][0]
     rate = f"{2e6 / x25519['cycles_per_op']:.0f}"
-    assert f"| prime | X25519 | ECDH | named_prime | {rate} | {rate} |" in filled
+    busy = f"{x25519['multiplier_busy']:.0%}"
+    assert f"| prime | X25519 | ECDH | named_prime | {rate} | {busy} | {rate} |" in filled
     prose = " ".join(filled.split())
     assert "| What a host could get | none |" in prose
     assert "from earlier sources" in prose and "No projection for binary" in prose
     assert b"2 engines routed at 1.0 MHz" in speed.chart()
 
 
-def test_the_status_gives_the_links_rate_where_that_is_the_lower(filled, tmp_path):
+def test_the_headline_gives_the_links_rate_where_that_is_the_lower(filled, tmp_path):
     path = tmp_path / "ecpix5-prime.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"mhz": 1000}))
-    assert "1,130 TLS handshakes a second: **slower" in " ".join(speed.status().split())
+    assert "| Handshake, P-256 certificate |  |  | 1,130 |" in headline.headline()
 
 
 def test_the_pages_and_the_chart_hold_the_saved_figures():
     for path in page.PAGES:
         assert fill_blocks(path.read_text(), page.BLOCKS) == path.read_text(), "run `make figures`"
-    assert page.CHART.read_bytes() == speed.chart(), "run `make figures`"
+    for path, draw in page.CHARTS.items():
+        assert path.read_bytes() == draw(), "run `make figures`"
 
 
 @pytest.mark.parametrize(

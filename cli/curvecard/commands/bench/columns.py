@@ -16,6 +16,10 @@ def rate(value: float | None) -> str:
     return "" if value is None else number(float(f"{value:.3g}"))
 
 
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.0%}"
+
+
 SUBJECT: Columns = {
     "Config": lambda row: row.measured.config,
     "Curve": lambda row: row.curve,
@@ -25,7 +29,7 @@ SUBJECT: Columns = {
 CYCLES: Columns = {
     "Cycles": lambda row: number(row.measured.cycles_per_op),
     "Alone": lambda row: number(row.measured.latency_cycles),
-    "Busy": lambda row: f"{row.measured.multiplier_busy:.0%}",
+    "Busy": lambda row: percent(row.measured.multiplier_busy),
 }
 RATES: Columns = {
     "Measured/s": lambda row: rate(row.measured.measured_ops_s),
@@ -34,6 +38,7 @@ RATES: Columns = {
     "Link/s": lambda row: rate(row.link_ops_s),
     "OpenSSL/s": lambda row: rate(row.measured.openssl_ops_s),
     "Paper/s": lambda row: number(row.paper_ops_s),
+    "Of limit": lambda row: percent(row.share_of_limit),
 }
 
 

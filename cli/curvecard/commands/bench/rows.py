@@ -57,6 +57,14 @@ class Row:
         return min(engines, link) if engines and link else None
 
     @property
+    def share_of_limit(self) -> float | None:
+        """The host's rate, or without a link the engines', over that of multipliers that never
+        wait."""
+        if not (engines := self.projected_ops_s):
+            return None
+        return round(self.measured.multiplier_busy * (self.host_ops_s or engines) / engines, 4)
+
+    @property
     def paper_ops_s(self) -> int | None:
         return paper.ops_per_second(self.measured)
 
@@ -68,6 +76,7 @@ class Row:
             "projected_ops_s": self.projected_ops_s,
             "link_ops_s": self.link_ops_s,
             "host_ops_s": self.host_ops_s,
+            "share_of_limit": self.share_of_limit,
             "paper_ops_s": self.paper_ops_s,
         }
 
