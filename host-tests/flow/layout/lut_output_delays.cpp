@@ -12,8 +12,8 @@ int main(int count, char **arguments)
         return 2;
     const layout::Chip chip(arguments[1], std::stoi(arguments[2]));
     std::vector<layout::Pip> pips;
-    for (int lut = 0; lut < 8; lut++) {
-        chip.pips_from(chip.wire_named({20, 20}, "F" + std::to_string(lut)), pips);
+    for (const char *output : {"F0", "F1", "F2", "F3", "F4", "F5", "F6", "F7"}) {
+        chip.pips_from(chip.wire_named({20, 20}, output), pips);
         for (const layout::Pip &pip : pips)
             std::printf("%g ", chip.timings[pip.timing].base);
         std::putchar('\n');
