@@ -91,8 +91,9 @@ def test_the_guide_s_new_board_gets_a_whole_project(tmp_path):
 
 
 def test_the_rtl_counts_the_ones_of_constants_only():
-    """Vivado refuses anything else."""
-    sources = (path.read_text() for path in (paths.ROOT / "hw").rglob("*.sv"))
+    """Vivado refuses anything else. It never sees the assertions."""
+    files = (paths.ROOT / "hw").rglob("*.sv")
+    sources = (path.read_text() for path in files if "formal" not in path.parts[-3:])
     arguments = {found for text in sources for found in re.findall(r"\$countones\((\w+)", text)}
     assert arguments and all(map(str.isupper, arguments))
 
