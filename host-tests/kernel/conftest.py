@@ -20,7 +20,8 @@ class SharedGuest:
     def ready(self):
         if not self.guest:
             self.guest = self._lifetime.enter_context(boot(self.series))
-            self.leak_check = health.LeakCheck(self.guest)
+            if self.series != DEBUG:
+                self.leak_check = health.LeakCheck(self.guest)
         if not self.guest.is_loaded():
             self.guest.load()
         self.guest.run(["test", "-c", NODE])
@@ -45,11 +46,13 @@ def shared_guest(request):
         if guest := shared.guest:
             if guest.is_loaded():
                 guest.unload()
-            health.validate_slabs(guest)
+            if guest.series == DEBUG:
+                assert health.sanitizers_are_on(guest)
+            else:
+                health.validate_slabs(guest)
+                leaks = shared.leak_check.leaks()
+                assert not leaks, "\n".join(["the module has leaked from:", *leaks])
             assert guest.take_complaints() == []
-            assert guest.series != DEBUG or health.sanitizers_are_on(guest)
-            leaks = shared.leak_check.leaks()
-            assert not leaks, "\n".join(["the module has leaked from:", *leaks])
     finally:
         shared.discard()
 

@@ -18,6 +18,7 @@ SERIES = "6.1", "6.12"
 CONFIG = "binary"
 MODULE = "curvecard"
 NODE = "/dev/curvecard0"
+_BOOT_SECONDS = 300
 TIMEOUT_SECONDS = 120
 TIMEOUT_MS = 30_000
 """The module's timeout, for a card that is hundreds of times slower than it expects."""
@@ -66,7 +67,8 @@ class Guest:
         self.machine = booting
         self._records: list[kernel_log.Record] = []
         self._expected: list[re.Pattern[str]] = []
-        self._call("log")  # Waits for the boot, whose messages are not the module's.
+        # Waits for the boot, whose messages are not the module's.
+        booting.call("log", seconds=_BOOT_SECONDS)
 
     def start(
         self,

@@ -11,7 +11,7 @@ mount -t debugfs debug /sys/kernel/debug
 ln -s /proc/self/fd /dev/fd
 ip link set lo up
 
-for module in /lib/modules/*.ko; do
+for module in $(find /lib/modules -type f | sort); do
     insmod "$module"
 done
 

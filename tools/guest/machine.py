@@ -28,7 +28,6 @@ _MIN_MHZ = 2000
 
 _KERNEL_ARGUMENTS = (
     "console=ttyS0 loglevel=5 log_buf_len=1M panic=-1 oops=panic",
-    "slub_debug=FZPU page_poison=1",
     # That leaves 256 MiB below 4 GiB and as much above, which the kernel hands out first.
     "memmap=2816M$256M",
     "pcie_ports=native",  # The firmware's tables would leave AER off.
@@ -43,6 +42,8 @@ _KERNEL_ARGUMENTS = (
 # But only q35 takes an IOMMU.
 _MACHINE = "-smp 1 -machine microvm,memory-backend=ram,pcie=on,rtc=on"
 _DEBUG_MACHINE = "-smp 4 -machine q35,memory-backend=ram -device intel-iommu,intremap=off"
+_ARGUMENTS = "slub_debug=FZPU", "page_poison=1"
+# KASAN does the work of those two, and with both a boot takes minutes.
 _DEBUG_ARGUMENTS = "iommu.forcedac=1", "kasan_multi_shot"
 
 # With more than one thread for its CPUs, QEMU would drop accesses to the proxy device.
@@ -143,7 +144,7 @@ def _qemu_command(
 ) -> list[str]:
     descriptors = {name: end.fileno() for name, end in ends.items()} | {"port": ROOT_PORT}
     options = (_DEBUG_MACHINE if is_debug else _MACHINE) + _OPTIONS.format(**descriptors)
-    arguments = [*_KERNEL_ARGUMENTS, *(_DEBUG_ARGUMENTS if is_debug else ())]
+    arguments = [*_KERNEL_ARGUMENTS, *(_DEBUG_ARGUMENTS if is_debug else _ARGUMENTS)]
     command = [
         *(root.program("qemu-system-x86_64"), *options.split()),
         *("-kernel", str(kernel), "-initrd", f"/proc/self/fd/{initramfs.fileno()}"),
