@@ -13,6 +13,7 @@ from curvecard import paths
 from kernel.driver import CASES, Driver, multiplication
 from support.processes import wait_until
 from tools.guest.guest import boot
+from tools.guest.machine import DEBUG
 
 TESTS = [
     name
@@ -42,8 +43,10 @@ def test_under_load_jobs_share_doorbells_and_interrupts(guest, case, argument, j
         driver.run(case, argument)
     print(f"{jobs} jobs, {added['doorbells']} doorbells, {added['interrupts']} interrupts")
     assert (added["jobs"], added["failed_jobs"], added["resets"]) == (jobs, 0, 0)
-    assert 0 < added["doorbells"] <= jobs / 8
-    assert 0 < added["interrupts"] <= jobs / 8
+    # Under the sanitizers the host is slower than the card, so no queue need form.
+    most = jobs if guest.series == DEBUG else jobs / 8
+    assert 0 < added["doorbells"] <= most
+    assert 0 < added["interrupts"] <= most
 
 
 def in_memory(guest, *needles):
