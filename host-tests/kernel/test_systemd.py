@@ -3,7 +3,7 @@
 import pytest
 
 from curvecard import paths
-from tools.guest.guest import NODE
+from tools.guest.guest import NODE, SERIES
 
 pytestmark = pytest.mark.long
 
@@ -20,6 +20,8 @@ ExecStart=/bin/sh -c 'for node in {nodes}; do (exec 3<$$node) && echo $$node; do
 OTHER = "/dev/kmsg"
 
 
+# The debug kernel has no namespaces or control groups.
+@pytest.mark.parametrize("shared_guest", SERIES, indirect=True)
 @pytest.mark.parametrize(
     ("drop_in", "private", "opened"),
     [
