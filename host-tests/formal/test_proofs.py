@@ -108,9 +108,9 @@ def test_a_planted_fault_is_refuted(name):
     assert source.count(right) == 1
     folder = FOLDER / f"{name}-faulty"
     proof = PROOFS[name]
-    if proof.induction:  # A step that fails has no counterexample.
-        proof = replace(proof, induction=None, depth=64, asserts=assertion.split("|"))
-        proof = replace(proof, cuts=[*proof.cuts, *proof.cover_cuts])
+    # An induction step that fails has no counterexample, and PDR is slow to find a long one.
+    bounded = {"induction": None, "depth": proof.depth or 64, "asserts": assertion.split("|")}
+    proof = replace(proof, **bounded, cuts=[*proof.cuts, *proof.cover_cuts])
     outcome = proofs.prove(proof, folder, {file: source.replace(right, wrong)})
     assert outcome.status == "FAIL" and re.search(assertion, " ".join(outcome.refuted))
     assert write_witness(folder).stat().st_size

@@ -17,8 +17,9 @@ from tools.check_image.check import check_image
 
 MANIFESTS = find_manifests(bitstreams.FOLDER)
 SMALLEST = MANIFESTS["versa", "binary"]
-# A LUT that gives the parity of its four inputs.
-PARITY = r"(?m)^word: SLICE[A-D]\.K[01]\.INIT 0110100110010110$"
+# A LUT that gives ab + cd, in any order of its inputs. The binary multiplier is made of them.
+SUMS = "|".join(f"{table:016b}" for table in (0x7888, 0x6CA0, 0x6AC0))
+SUM_OF_PRODUCTS = rf"(?m)^word: SLICE[A-D]\.K[01]\.INIT ({SUMS})$"
 
 
 @pytest.mark.long
@@ -45,8 +46,8 @@ def repacked(folder, settings):
 @pytest.mark.long
 def test_an_image_with_one_flipped_bit_in_a_lut_is_not_kept(tmp_path):
     settings = unpack(SMALLEST.with_suffix(".bit.gz"))
-    # Most are in the multiplier. The last bit is the output for inputs of all zeros.
-    luts = list(re.finditer(PARITY, settings))
+    # The last bit is the output for inputs of all zeros.
+    luts = list(re.finditer(SUM_OF_PRODUCTS, settings))
     end = luts[len(luts) // 2].end()
     manifest = repacked(tmp_path, settings[: end - 1] + "1" + settings[end:])
 
