@@ -23,7 +23,7 @@ _MODULES = (
     *("virtio_console", "netfs", "fscache", "9pnet", "9pnet_virtio", "9p", "aer_inject"),
 )
 _DIRECTORIES = "busybox", "dev", "etc", "lib/firmware", "lib/modules", "proc", "sys", "tmp"
-_INTO_USR = "bin", "sbin", "lib64", "lib/x86_64-linux-gnu"
+_INTO_USR = "bin", "sbin", "lib64", "lib/systemd", "lib/x86_64-linux-gnu"
 _SCRIPTS = {"init.sh": "init", "card-fault.sh": "busybox/card-fault", "agent.py": "agent.py"}
 _PYTHON_SOURCES = "assembler", "cli", "driver/abi", "host-tests", "tools"
 _TEXTS = {
