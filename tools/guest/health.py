@@ -12,8 +12,11 @@ _LIST_ALLOCATIONS = "/busybox/cat /sys/kernel/debug/slab/*/alloc_traces /proc/vm
 _NAMELESS_CALLER = re.compile(r" 0xffffffff[c-f][0-9a-f]{7}\b")
 # The indented lines under a slab's entry, or a line of vmallocinfo, which names one caller.
 _STACK = re.compile(r"(?m)(?:^ {8}\S.*\n)+|^0x.*\n")
-# The kernel's own tables of ids and addresses grow on anyone's behalf, and keep their nodes.
-_SHARED_TABLE = re.compile(r"radix_tree_(node_alloc|preload)|mas_alloc_nodes|alloc_vmap_area")
+# The kernel's own tables of ids, addresses and objects' owners grow on anyone's behalf, and stay.
+_SHARED_TABLE = re.compile(
+    r"radix_tree_(node_alloc|preload)|mas_alloc_nodes|alloc_vmap_area"
+    r"|alloc_slab_obj_exts|memcg_alloc_slab_cgroups"
+)
 
 _ATTEMPTS = 3
 
