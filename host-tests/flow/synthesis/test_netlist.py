@@ -40,13 +40,16 @@ def binary_cases(rng):
     yield jobs.case("binary_mul", "not_on_curve", k=k, x=x, y=y ^ 1)
 
 
+def signature(jobs, rng):
+    return jobs.sign(*(rng.randrange(1, jobs.curve.order) for _ in range(3)))
+
+
 def prime_cases(rng):
-    """Each named prime, the generic path, both tables, and a change of field within a job."""
+    """Each named prime, the generic path, and both tables."""
     x25519, p256 = MontgomeryJobs(X25519, "named_prime"), table_jobs()
     yield x25519.mul(X25519.clamp(rng.getrandbits(256)), rng.getrandbits(255))
     yield x25519.mul_base(X25519.clamp(rng.getrandbits(256)))
-    for jobs in p256, BinaryJobs(named_curve("sect163r2"), "named"):
-        yield jobs.sign(*(rng.randrange(1, jobs.curve.order) for _ in range(3)))
+    yield signature(p256, rng)
     d, k, z = (rng.randrange(1, p256.curve.order) for _ in range(3))
     key = p256.curve.multiply(d, p256.curve.generator)
     yield p256.verify(key, z, *ecdsa.sign(p256.curve, d, k, z))
@@ -56,8 +59,12 @@ def prime_cases(rng):
 
 @cache
 def cases_of(config):
-    rng = random.Random(1)
-    return [*binary_cases(rng), *(prime_cases(rng) if "prime" in CONFIGS[config].units else [])]
+    rng, units = random.Random(1), CONFIGS[config].units
+    cases = [*binary_cases(rng)] if "binary" in units else []
+    cases += prime_cases(rng) if "prime" in units else []
+    if len(units) == 2:  # A change of field within a job.
+        cases.append(signature(BinaryJobs(named_curve("sect163r2"), "named"), rng))
+    return cases
 
 
 @pytest.mark.parametrize("seed", [None, 1, 2])

@@ -61,7 +61,7 @@ LONG_TEST_PRODUCTS += $(NETLIST_REPLAYS)
 
 # These passes only respell it. Verilator takes a net with several drivers for a loop.
 PLAIN_SUMS := hw/flow/synthesis/plain_sums.v
-WRITE_NETLIST := maccmap -unmap; techmap -map $(PLAIN_SUMS); opt_clean -purge; \
+WRITE_NETLIST := maccmap -unmap; bwmuxmap; techmap -map $(PLAIN_SUMS); opt_clean -purge; \
 	splitnets -driver; opt_clean -purge; select cc_cluster; write_verilog -selected -noattr
 
 define netlist_rules
