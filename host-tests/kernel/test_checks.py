@@ -1,12 +1,14 @@
 """The checks that end a run find the bugs of faulty/faulty.c, in a guest of their own."""
 
+from pathlib import Path
+
 import pytest
 
 from curvecard import paths
 from curvecard_abi import PCIE
 from tools.guest import health
 from tools.guest.guest import SERIES, boot
-from tools.guest.machine import DEBUG, GuestError, built
+from tools.guest.machine import DEBUG, QUARANTINE, GuestError, built
 
 pytestmark = pytest.mark.long
 
@@ -46,6 +48,7 @@ def test_each_check_can_fail(series):
 def test_each_sanitizer_and_the_iommu_can_fail():
     with boot(DEBUG) as guest:
         assert guest.run(["nproc"]).stdout == "4\n"
+        assert str(QUARANTINE) in Path(f"/proc/{guest.machine.qemu.pid}/maps").read_text()
         assert health.sanitizers_are_on(guest)
         for bug, report in {
             "locks": "possible circular locking dependency",

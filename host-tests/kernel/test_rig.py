@@ -10,7 +10,7 @@ import pytest
 from curvecard import paths
 from kernel.driver import Driver
 from support import processes
-from tools.guest.machine import GuestError
+from tools.guest.machine import QUARANTINE, GuestError, built
 
 
 def test_a_command_has_input_output_and_status(guest):
@@ -60,3 +60,19 @@ def test_both_processes_die_with_their_starter():
 
 def has_memory_of_a_guest(pid):
     return "memory-backend" in Path(f"/proc/{pid}/maps").read_text()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("size", "is_held"), [(8480, True), (4096, False), (32768, False)])
+def test_the_quarantine_holds_freed_blocks_of_a_subpages_size(size, is_held):
+    script = (
+        "from ctypes import *\n"
+        "libc = CDLL(None)\n"
+        "libc.calloc.restype = c_void_p\n"
+        f"block, above = (c_void_p(libc.calloc(1, {size})) for _ in range(2))\n"
+        "libc.free(block)\n"
+        f"print(string_at(block, {size}) == bytes({size}))\n"
+    )
+    environment = {"LD_PRELOAD": built(QUARANTINE), "MALLOC_PERTURB_": "165"}
+    output = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert output == f"{is_held}\n"

@@ -21,6 +21,8 @@ ROOT_PORT, BUS = 4, 1  # The port's device number on bus 0, and the bus that the
 DEBUG = "debug"
 """In a series' place: the kernel with the sanitizers, on several CPUs and behind an IOMMU."""
 
+QUARANTINE = paths.BUILD / "qemu/quarantine.so"
+
 _CHANNELS = "proxy", "qtest", "faults"  # In the order of the device's arguments.
 _CONSOLE_LINES_SHOWN = 60
 # An idle core may report far less than its counter's rate.
@@ -40,9 +42,9 @@ _KERNEL_ARGUMENTS = (
 
 # On a machine that routes INTx, as q35 does, QEMU 10 crashes in the proxy device unless it has KVM.
 # But only q35 takes an IOMMU.
-_MACHINE = "-smp 1 -machine microvm,memory-backend=ram,pcie=on,rtc=on"
+_STOCK_MACHINE = "-smp 1 -machine microvm,memory-backend=ram,pcie=on,rtc=on"
 _DEBUG_MACHINE = "-smp 4 -machine q35,memory-backend=ram -device intel-iommu,intremap=off"
-_ARGUMENTS = "slub_debug=FZPU", "page_poison=1"
+_STOCK_ARGUMENTS = "slub_debug=FZPU", "page_poison=1"
 # KASAN does the work of those two, and with both a boot takes minutes.
 _DEBUG_ARGUMENTS = "iommu.forcedac=1", "kasan_multi_shot"
 
@@ -143,9 +145,10 @@ def _qemu_command(
     kernel: Path, initramfs: IO[bytes], ends: dict[str, socket.socket], is_debug: bool
 ) -> list[str]:
     descriptors = {name: end.fileno() for name, end in ends.items()} | {"port": ROOT_PORT}
-    options = (_DEBUG_MACHINE if is_debug else _MACHINE) + _OPTIONS.format(**descriptors)
-    arguments = [*_KERNEL_ARGUMENTS, *(_DEBUG_ARGUMENTS if is_debug else _ARGUMENTS)]
-    command = [
+    options = (_DEBUG_MACHINE if is_debug else _STOCK_MACHINE) + _OPTIONS.format(**descriptors)
+    arguments = [*_KERNEL_ARGUMENTS, *(_DEBUG_ARGUMENTS if is_debug else _STOCK_ARGUMENTS)]
+    command = ["env", f"LD_PRELOAD={built(QUARANTINE)}"] if is_debug else []
+    command += [
         *(root.program("qemu-system-x86_64"), *options.split()),
         *("-kernel", str(kernel), "-initrd", f"/proc/self/fd/{initramfs.fileno()}"),
         *("-append", " ".join([*arguments, f"tsc_early_khz={_host_khz()}"])),

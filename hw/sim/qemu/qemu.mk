@@ -27,6 +27,14 @@ $(PCI_OBJECTS): $(PCI)/%.o: hw/sim/qemu/%.cpp $(PCI_HEADERS)
 	@mkdir -p $(@D)
 	$(CXX) $(SIM_CXXFLAGS) -c -o $@ $<
 
+# It keeps the debug guest's QEMU from crashing.
+
+LONG_TEST_PRODUCTS += $(PCI)/quarantine.so
+
+$(PCI)/quarantine.so: tools/guest/quarantine.c
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -fPIC -shared -o $@ $<
+
 # A module with bugs, to show that the checks on the guest's kernel can fail.
 
 LONG_TEST_PRODUCTS += $(LONG_TEST_LINUXES:%=$(PCI)/faulty/%/faulty.ko)
