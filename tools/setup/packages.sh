@@ -26,6 +26,10 @@ has_static_busybox() {
     has busybox && ! ldd "$(has busybox)"
 }
 
+has_abc() {
+    has berkeley-abc || has yosys-abc
+}
+
 has_library() {
     ldconfig -p | grep -F "$1"
 }
@@ -90,7 +94,9 @@ for_tpm() {
 }
 
 for_formal() {
-    unless berkeley-abc has berkeley-abc
+    # Debian 13 has ABC only as a part of Yosys.
+    if grep -qs '^12' /etc/debian_version; then abc=berkeley-abc; else abc=yosys-abc; fi
+    unless "$abc" has_abc
 }
 
 for_host_cost() {
