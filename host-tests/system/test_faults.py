@@ -121,7 +121,7 @@ def test_aborted_handshakes_in_haproxy(serve, start_card, rounds):
         (worker,) = server.workers()
         await_idle(worker)
         unused, before = descriptors(worker), jobs_done(card)
-        for _ in range(rounds):
+        for sent in range(batch, rounds * batch + 1, batch):
             with paused(card.process.pid):
                 connections = [load.half_handshake() for _ in range(batch)]
                 await_idle(worker)
@@ -129,7 +129,8 @@ def test_aborted_handshakes_in_haproxy(serve, start_card, rounds):
                     connection.close()
                 await_idle(worker)
             wait_until(lambda: descriptors(worker) == unused)
-        wait_until(lambda: jobs_done(card) - before == rounds * batch)
+            # Or the card's socket would fill, and jobs be dropped before they are sent.
+            wait_until(lambda sent=sent: jobs_done(card) - before == sent)
         assert "busy" not in by_outcome(server.new_counts(), "check")
         load.handshakes(batch, clients=batch)
         assert by_outcome(server.new_counts(), "check") == {"card": batch}
