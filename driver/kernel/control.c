@@ -4,6 +4,7 @@
 #include <linux/iopoll.h>
 #include <linux/moduleparam.h>
 #include <linux/pci.h>
+#include <linux/sched.h>
 
 #include "curvecard.h"
 
@@ -99,8 +100,11 @@ static void cc_upload(struct cc_card *card, const struct cc_microcode *code)
 	memcpy(hash, code->header.hash, sizeof(hash));
 	for (i = 0; i < ARRAY_SIZE(hash); i++)
 		writel(le32_to_cpu(hash[i]), card->regs + CC_REG_UPLOAD);
-	for (i = 0; i < le32_to_cpu(code->header.word_count); i++)
+	for (i = 0; i < le32_to_cpu(code->header.word_count); i++) {
 		writel(le32_to_cpu(code->words[i]), card->regs + CC_REG_UPLOAD);
+		/* Thousands of writes, each of which may wait for the link's credits. */
+		cond_resched();
+	}
 }
 
 static int cc_start(struct cc_card *card)

@@ -42,7 +42,8 @@ def test_the_rom_multiplies(wide_guest, name):
 
 def test_an_upload_fills_code_memory(wide_guest):
     rng, field = random.Random(1), named_primes(WIDE)[-1]
-    rows = [rng.getrandbits(256) for _ in range(1023)]
+    # A row is eight words, and so is the program.
+    rows = [rng.getrandbits(256) for _ in range(WIDE.code_words // 8 - 1)]
     source = program(
         ".input i / .output row / LD(i, R0) / LDT(rows, R0, R0) / ST(R0, row)",
         f".table rows / .row {', '.join(map(hex, rows))} / .endtable",
@@ -52,7 +53,7 @@ def test_an_upload_fills_code_memory(wide_guest):
     wide_guest.run("mkdir -p /lib/firmware/curvecard")
     wide_guest.write("/lib/firmware/curvecard/full.img", assembly.image())
     driver["microcode"] = "full.img"
-    indexes = 0, 511, 1022
+    indexes = 0, len(rows) // 2, len(rows) - 1
     jobs = (records.job(0, field.word, [*field.constants, i], beats=5, tag=i) for i in indexes)
     assert [result.outputs for result in driver.ask(*jobs)] == [[rows[i]] for i in indexes]
     driver["microcode"] = "shipped"
