@@ -128,14 +128,17 @@ def free_port() -> int:
 
 def _await_start(server: Server) -> None:
     """Looks for the listening socket, in whichever network namespace the server is."""
-    deadline = time.monotonic() + TIMEOUT_SECONDS
+    began = time.monotonic()
     sockets = Path(f"/proc/{server.process.pid}/net/tcp")
-    while server.process.poll() is None and time.monotonic() < deadline:
+    while server.process.poll() is None and (waited := time.monotonic() - began) < TIMEOUT_SECONDS:
         with suppress(OSError):
             if f":{server.port:04X} 00000000:0000 0A" in sockets.read_text():
                 return
-        time.sleep(0.02)
-    raise click.ClickException(f"{server.kind.name} did not start:\n{server.log()}")
+        # Ever less often: in an emulated guest, looking takes time from the server.
+        time.sleep(0.02 + waited / 10)
+    status = server.process.returncode
+    end = f"within {TIMEOUT_SECONDS} seconds" if status is None else f"but ended with {status}"
+    raise click.ClickException(f"{server.kind.name} did not start {end}:\n{server.log()}")
 
 
 def _stop(server: Server) -> None:
