@@ -32,7 +32,7 @@ struct delayed_work {
 
 #define __iomem
 #define __aligned(bytes) __attribute__((aligned(bytes)))
-#define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+#define container_of(pointer, type, member) ((type *)(((char *)(pointer)) - offsetof(type, member)))
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define READ_ONCE(place) (place)
 #define WRITE_ONCE(place, value) ((place) = (value))
