@@ -22,7 +22,8 @@ $(ENGINE_LIBRARY)/model.o: $(ENGINE_WRAPPER)
 $(ENGINE_LIBRARY)/model_setup.o: $(ENGINE_WRAPPER)
 	$(COMPILE_MODEL_SETUP)
 
-$(GEN)/binary-x%/cc_config_pkg.sv: hw/configs/binary.toml $(GENERATOR) | $(PYTHON_TOOLS)
+$(CLUSTER_CONFIGS:%=$(GEN)/%/cc_config_pkg.sv): $(GEN)/binary-x%/cc_config_pkg.sv: \
+		hw/configs/binary.toml $(GENERATOR) | $(PYTHON_TOOLS)
 	@mkdir -p $(@D)
 	sed 's/^engines = .*/engines = $*/' $< > $(@D)/binary.toml
 	$(PYTHON) -m tools.generate $@ $(@D)/binary.toml

@@ -1,7 +1,12 @@
+import subprocess
+
 import pytest
 
-from hw.flow.synthesis.parts import PCIE_PARTS, Part
+from curvecard import paths
+from hw.flow.synthesis.parts import PCIE_PARTS, XILINX_DSP_BITS, Part
 from hw.flow.synthesis.resources import Resources, count_resources
+
+SIZED = "binary", "prime", "dual", "wide"
 
 
 def test_luts_count_in_every_use():
@@ -26,5 +31,12 @@ def test_the_scarcest_resource_decides(engine, count):
 
 @pytest.mark.parametrize("board", PCIE_PARTS)
 def test_each_board_is_sized_for_the_configs_that_are_meant_for_one(board):
-    assert all(PCIE_PARTS[board].engines(config) for config in ("binary", "dual", "wide"))
+    assert all(PCIE_PARTS[board].engines(config) for config in SIZED)
     assert PCIE_PARTS[board].engines("unmeasured") is None
+
+
+@pytest.mark.parametrize("config", SIZED)
+def test_a_config_is_sized_with_a_xilinx_parts_dsp_blocks(config, tmp_path):
+    package = tmp_path / f"{config}-xilinx/cc_config_pkg.sv"
+    subprocess.run(["make", f"GEN={tmp_path}", package], cwd=paths.ROOT, check=True)
+    assert f"DSP_BITS = {XILINX_DSP_BITS};" in package.read_text()
