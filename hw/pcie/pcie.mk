@@ -32,4 +32,4 @@ TEST_PRODUCTS += $(BUILD)/pcie/serdes/Vserdes_bench
 $(BUILD)/pcie/serdes/Vserdes_bench: $(wordlist 1,2,$(ECP5_PCIE_RTL)) host-tests/pcie/serdes_bench.sv
 	@rm -rf $(@D) && mkdir -p $(@D)
 	+verilator --binary --assert --timescale 1ns/1ns --top-module serdes_bench --Mdir $(@D) \
-		-MAKEFLAGS '--silent OPT_FAST=-O0 OPT_GLOBAL=-O0' $^
+		-MAKEFLAGS '--silent OPT_FAST=-O1 OPT_GLOBAL=-O1' $^
