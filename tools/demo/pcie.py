@@ -8,10 +8,11 @@ from curvecard.commands import Command
 from curvecard.table import echo_table
 from tools.demo.__main__ import handshakes_option
 from tools.guest.guest import NODE, SERIES, Guest, boot
+from tools.servers.server import START_SECONDS
 
 COUNTERS = f"/sys/class/curvecard/{PurePath(NODE).name}/counters"
 
-_START_SECONDS = 300
+_CERTIFICATES_SECONDS = 300
 _HANDSHAKE_SECONDS = 30
 
 
@@ -38,7 +39,7 @@ def show(guest: Guest, handshakes: int) -> None:
     guest.apply_udev_rule()
     click.echo(f"Starting nginx in the guest, on {NODE}.")
     demo = [guest.python, "-m", "tools.demo", "--device", NODE, "--handshakes", str(handshakes)]
-    seconds = _START_SECONDS + handshakes * _HANDSHAKE_SECONDS
+    seconds = _CERTIFICATES_SECONDS + START_SECONDS + handshakes * _HANDSHAKE_SECONDS
     click.echo(guest.run(demo, seconds).stdout)
 
     click.echo("The driver's counters:")

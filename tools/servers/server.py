@@ -20,6 +20,8 @@ from tools.servers.kinds import JAIL, Kind
 HOST = "127.0.0.1"
 EXAMPLES = paths.ROOT / "examples/servers"
 TIMEOUT_SECONDS = 120
+START_SECONDS = 600
+"""In a guest with a sanitized kernel, on a busy host, starting takes minutes."""
 
 _EXAMPLE_PORT = ":8443"
 _EXAMPLE_BACK_END = ":8080"
@@ -130,14 +132,14 @@ def _await_start(server: Server) -> None:
     """Looks for the listening socket, in whichever network namespace the server is."""
     began = time.monotonic()
     sockets = Path(f"/proc/{server.process.pid}/net/tcp")
-    while server.process.poll() is None and (waited := time.monotonic() - began) < TIMEOUT_SECONDS:
+    while server.process.poll() is None and (waited := time.monotonic() - began) < START_SECONDS:
         with suppress(OSError):
             if f":{server.port:04X} 00000000:0000 0A" in sockets.read_text():
                 return
         # Ever less often: in an emulated guest, looking takes time from the server.
         time.sleep(0.02 + waited / 10)
     status = server.process.returncode
-    end = f"within {TIMEOUT_SECONDS} seconds" if status is None else f"but ended with {status}"
+    end = f"within {START_SECONDS} seconds" if status is None else f"but ended with {status}"
     raise click.ClickException(f"{server.kind.name} did not start {end}:\n{server.log()}")
 
 
