@@ -40,13 +40,30 @@ _KERNEL_ARGUMENTS = (
     "mitigations=off cryptomgr.notests norandmaps",
 )
 
+
+@dataclass(frozen=True)
+class _Platform:
+    """What differs between the debug kernel's guest and a stock kernel's."""
+
+    qemu_options: str
+    kernel_arguments: str
+    card_arguments: tuple[str, ...] = ()
+    qemu_preloads: tuple[Path, ...] = ()
+
+
 # On a machine that routes INTx, as q35 does, QEMU 10 crashes in the proxy device unless it has KVM.
 # But only q35 takes an IOMMU.
-_STOCK_MACHINE = "-smp 1 -machine microvm,memory-backend=ram,pcie=on,rtc=on"
-_DEBUG_MACHINE = "-smp 4 -machine q35,memory-backend=ram -device intel-iommu,intremap=off"
-_STOCK_ARGUMENTS = "slub_debug=FZPU", "page_poison=1"
-# KASAN does the work of those two, and with both a boot takes minutes.
-_DEBUG_ARGUMENTS = "iommu.forcedac=1", "kasan_multi_shot"
+_STOCK_PLATFORM = _Platform(
+    qemu_options="-smp 1 -machine microvm,memory-backend=ram,pcie=on,rtc=on",
+    kernel_arguments="slub_debug=FZPU page_poison=1",
+)
+_DEBUG_PLATFORM = _Platform(
+    qemu_options="-smp 4 -machine q35,memory-backend=ram -device intel-iommu,intremap=off",
+    # KASAN does the work of slub_debug and page_poison, and with them too a boot takes minutes.
+    kernel_arguments="iommu.forcedac=1 kasan_multi_shot",
+    card_arguments=("iommu",),
+    qemu_preloads=(QUARANTINE,),
+)
 
 # With more than one thread for its CPUs, QEMU would drop accesses to the proxy device.
 _OPTIONS = """
@@ -116,6 +133,7 @@ def machine(series: str, config: str) -> Iterator[Machine]:
     """Runs Debian's kernel of this series until the block or this thread ends."""
     kernel = built(paths.BUILD / f"linux/{series}/vmlinuz")
     card = built(paths.BUILD / f"qemu/{config}/curvecard-pci")
+    platform = _DEBUG_PLATFORM if series == DEBUG else _STOCK_PLATFORM
     with ExitStack() as stack:
         initramfs = stack.enter_context(tempfile.TemporaryFile())
         root.write_initramfs(initramfs, kernel.with_name("modules"))
@@ -128,9 +146,9 @@ def machine(series: str, config: str) -> Iterator[Machine]:
         qemu_ends = {name: pair[1] for name, pair in pairs.items()} | {"agent": far_agent}
 
         command = [str(card), str(BUS << 8), *(str(end.fileno()) for end in device_ends)]
-        command += ["iommu"] if series == DEBUG else []
+        command += platform.card_arguments
         device = stack.enter_context(_process(command, device_ends, console))
-        command = _qemu_command(kernel, initramfs, qemu_ends, series == DEBUG)
+        command = _qemu_command(kernel, initramfs, qemu_ends, platform)
         qemu = stack.enter_context(_process(command, [*qemu_ends.values(), initramfs], console))
         yield Machine(qemu, device, agent, console)
 
@@ -142,13 +160,14 @@ def _host_khz() -> int:
 
 
 def _qemu_command(
-    kernel: Path, initramfs: IO[bytes], ends: dict[str, socket.socket], is_debug: bool
+    kernel: Path, initramfs: IO[bytes], ends: dict[str, socket.socket], platform: _Platform
 ) -> list[str]:
     descriptors = {name: end.fileno() for name, end in ends.items()} | {"port": ROOT_PORT}
-    options = (_DEBUG_MACHINE if is_debug else _STOCK_MACHINE) + _OPTIONS.format(**descriptors)
-    arguments = [*_KERNEL_ARGUMENTS, *(_DEBUG_ARGUMENTS if is_debug else _STOCK_ARGUMENTS)]
-    command = ["env", f"LD_PRELOAD={built(QUARANTINE)}"] if is_debug else []
-    command += [
+    options = platform.qemu_options + _OPTIONS.format(**descriptors)
+    arguments = [*_KERNEL_ARGUMENTS, platform.kernel_arguments]
+    preloads = ":".join(str(built(library)) for library in platform.qemu_preloads)
+    command = [
+        *("env", f"LD_PRELOAD={preloads}"),
         *(root.program("qemu-system-x86_64"), *options.split()),
         *("-kernel", str(kernel), "-initrd", f"/proc/self/fd/{initramfs.fileno()}"),
         *("-append", " ".join([*arguments, f"tsc_early_khz={_host_khz()}"])),
