@@ -50,7 +50,7 @@ class Build:
     seed: int
 
 
-# What stock nextpnr routes with room to spare, on any board.
+# The least that runs jobs, at a clock that stock nextpnr meets with room to spare.
 NEXTPNR_BUILD = Build(engines=1, mhz=50, seed=1)
 
 

@@ -71,15 +71,27 @@ class Flow:
 
     def run_nextpnr_alone(self, netlist: Path, pins: Path | None, seed: int) -> None:
         """In place of all the other steps. It aims every clock at the fastest one's rate."""
+        self._place_clock_divider(netlist)
         constraints: list[str | Path] = ["--lpf", pins] if pins else []
         self.nextpnr(
             "nextpnr",
-            *("--json", netlist, *constraints),
-            *("--seed", seed, "--router", "router2"),
+            *("--json", self.design, *constraints),
+            # The default placer leaves the Versa too congested to route, even with one engine.
+            *("--seed", seed, "--placer", "static", "--router", "router2"),
             *("--freq", round(max(self.clocks_mhz.values(), default=100))),
             *("--textcfg", self.folder / "routed.config", "--report", self.folder / NEXTPNR_REPORT),
         )
         self._report({}, 0)
+
+    def _place_clock_divider(self, netlist: Path) -> None:
+        """Only then does nextpnr choose a clock buffer beside it. router2 may reach no other."""
+        whole = json.loads(netlist.read_bytes())
+        for module in whole["modules"].values():
+            for cell in module["cells"].values():
+                if cell["type"] == "CLKDIVF":
+                    cell["attributes"]["BEL"] = self.part.clock_divider_bel
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.design.write_text(json.dumps(whole), "utf-8")
 
     def finish(self) -> None:
         """Checks the layout, adds the pads and the clocks, and writes routed.config."""

@@ -4,7 +4,8 @@ LAYOUT_PROGRAM := $(BUILD)/layout/curvecard-layout
 TEST_PRODUCTS += $(LAYOUT_PROGRAM) $(TIMING_TOOLS)
 
 # A rule depends on LAYOUT_TOOL, and its recipe adds options, a netlist and a folder to LAY_OUT.
-LAYOUT_TOOL := $(LAYOUT_PROGRAM) $(wildcard hw/flow/layout/*.py)
+LAYOUT_SCRIPTS := $(wildcard hw/flow/layout/*.py)
+LAYOUT_TOOL := $(LAYOUT_PROGRAM) $(LAYOUT_SCRIPTS)
 LAY_OUT := $(PYTHON) -m hw.flow.layout --program $(LAYOUT_PROGRAM)
 
 # Without fused multiply-adds, which would make a seed's result depend on the processor.

@@ -37,5 +37,10 @@ class Part:
         return f"chipdb-{self.size}k.bin"
 
     @property
+    def clock_divider_bel(self) -> str:
+        """The first of the two in the middle of the left edge."""
+        return f"X0/Y{34 if self.size == '45' else 46}/CLKDIV0"
+
+    @property
     def delays(self) -> cell_delays.CellDelays:
         return cell_delays.FIVE_G if self.family == "UM5G" else cell_delays.PLAIN
