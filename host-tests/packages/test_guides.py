@@ -55,7 +55,10 @@ def test_export(follow, installed, tmp_path):
 
 
 def test_choosing(follow):
-    assert re.search(r"(?m)^ecpix5-dual +no gain ", follow("docs/guide/choosing.md"))
+    """A verdict depends on this CPU's speed, but the images' order by rate does not."""
+    rows = re.findall(r"(?m)^(\S+) +(?:no )?gain +([\d,]+) ", follow("docs/guide/choosing.md"))
+    rates = {image: int(rate.replace(",", "")) for image, rate in rows}
+    assert rates["trellisboard-prime"] > rates["versa-prime"] > rates["ecpix5-dual"] > 0
 
 
 @pytest.mark.long
