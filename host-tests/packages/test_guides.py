@@ -55,10 +55,9 @@ def test_export(follow, installed, tmp_path):
 
 
 def test_choosing(follow):
-    """A verdict depends on this CPU's speed, but the images' order by rate does not."""
-    rows = re.findall(r"(?m)^(\S+) +(?:no )?gain +([\d,]+) ", follow("docs/guide/choosing.md"))
-    rates = {image: int(rate.replace(",", "")) for image, rate in rows}
-    assert rates["trellisboard-prime"] > rates["versa-prime"] > rates["ecpix5-dual"] > 0
+    """The verdict depends on this CPU's speed, so test_estimate.py checks it with fixed rates."""
+    row = r"(?m)^ecpix5-dual +(no )?gain +[1-9][\d,]* +-?\d+\.\d\d +-?[\d,]+ µs$"
+    assert re.search(row, follow("docs/guide/choosing.md"))
 
 
 @pytest.mark.long
