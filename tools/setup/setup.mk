@@ -51,8 +51,12 @@ $(PYTHON_TOOLS): tools/setup/requirements.txt pyproject.toml
 	$(PIP_INSTALL) --no-build-isolation --editable .
 	touch $@
 
+# A YoWASP tool's first run compiles it into a cache, with no lock. Of two such runs at once, the
+# later truncates the file that the earlier has mapped, which dies of SIGBUS.
 $(TIMING_TOOLS): tools/setup/requirements-timing.txt | $(PYTHON_TOOLS)
 	$(PIP_INSTALL) --requirement $<
+	for tool in yosys nextpnr-ecp5 ecppack ecpunpack; do \
+		$(VENV)/bin/yowasp-$$tool --help >/dev/null 2>&1 || exit; done
 	touch $@
 
 $(FUSESOC): tools/setup/requirements-fusesoc.txt | $(PYTHON_TOOLS)
