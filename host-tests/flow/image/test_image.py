@@ -82,6 +82,12 @@ def test_bad_settings_stop_a_build_at_its_start(tmp_path, text, cause):
         steps.prepare.callback(tmp_path, "own", "", (), "dual", tmp_path, ())
 
 
+def test_nextpnr_alone_takes_only_the_seed_from_the_boards_builds(tmp_path):
+    shutil.copy(BOARDS / "ecpix5/board.toml", tmp_path)
+    (tmp_path / "builds.toml").write_text("[dual]\nengines = 2\nlowest_mhz = 120\nseed = 7\n")
+    assert steps._load(tmp_path, "dual", "nextpnr")[1] == Build(engines=1, mhz=50, seed=7)
+
+
 def test_a_bypassed_pll_is_refused():
     design = (
         "\nenum: FEEDBK_PATH INT_OP\nenum: OUTDIVIDER_MUXA DIVA\nenum: OUTDIVIDER_MUXB REFCLK\n"

@@ -16,7 +16,7 @@ import click
 from curvecard_abi import load_config, manifest
 from hw.flow import layout
 from hw.flow.image import pll, sign_off, sources
-from hw.flow.image.board import LINKS, NEXTPNR_BUILD, Board, BoardError, Build, load_board
+from hw.flow.image.board import LINKS, Board, BoardError, Build, load_board
 from hw.flow.layout.part import Part
 from hw.flow.layout.report import load_report
 
@@ -42,7 +42,7 @@ def _load(board_folder: Path, config: str, tool: str) -> tuple[Board, Build]:
     try:
         board = load_board(board_folder)
         build = board.build(config)
-        return board, NEXTPNR_BUILD if tool == "nextpnr" else build
+        return board, build.for_nextpnr_alone() if tool == "nextpnr" else build
     except BoardError as error:
         raise click.ClickException(str(error)) from None
 

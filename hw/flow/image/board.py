@@ -49,9 +49,9 @@ class Build:
     mhz: int  # The engines' clock, or the lowest that will do.
     seed: int
 
-
-# The least that runs jobs, at a clock that stock nextpnr meets with room to spare.
-NEXTPNR_BUILD = Build(engines=1, mhz=50, seed=1)
+    def for_nextpnr_alone(self) -> "Build":
+        """The least that runs jobs, at a clock that stock nextpnr meets with room to spare."""
+        return Build(engines=1, mhz=50, seed=self.seed)
 
 
 @dataclass(frozen=True)
